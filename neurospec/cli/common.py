@@ -1,0 +1,41 @@
+"""What every command shares: its options, its output and its exit status."""
+
+import json
+import re
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from neurospec.report import terminal
+from neurospec.report.page import page, record
+
+REJECTED, BAD_INPUT, UNDECIDED = 1, 2, 3
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+ModelName = Annotated[
+    str, typer.Option("--model", help="When two outputs are equal: polynomial, tensor or function.")
+]
+
+
+def show(result: object, as_json: bool, status: int = 0) -> None:
+    """Print the result and end the command."""
+    if as_json:
+        print(json.dumps(record(result), indent=2, allow_nan=False))
+    else:
+        terminal.write(page(result))
+    raise typer.Exit(status)
+
+
+class Command(TyperCommand):
+    """A command whose operands may begin with a minus sign, as `-x1^2` and `-q^2 + q^3` do."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        options = {name for param in self.get_params(ctx) for name in param.opts}
+
+        def is_operand(word: str) -> bool:
+            is_option = word[:2] in options and re.fullmatch(r"-\w([\d.,]*|[A-Z])", word)
+            return bool(re.match(r"-[^-]", word)) and not is_option
+
+        # A leading space hides the sign from the option parser, and means nothing to any reader.
+        return super().parse_args(ctx, [f" {word}" if is_operand(word) else word for word in args])

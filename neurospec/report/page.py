@@ -1,0 +1,70 @@
+"""What a result says, apart from how it is drawn.
+
+Each kind of result registers `page` (for people), `record` (for JSON) and perhaps `figures`. Every
+string in a page is plain text, and each renderer escapes it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import singledispatch
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Labelled values, one to a line."""
+
+    pairs: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Code:
+    """Text to be copied: shown as it is, never wrapped."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Math:
+    """LaTeX that neurospec itself wrote, never a user's. The terminal leaves it out."""
+
+    latex: str
+
+
+Block = Heading | Text | Facts | Table | Code | Math
+Page = list[Block]
+
+
+@singledispatch
+def page(result: object) -> Page:
+    raise NotImplementedError(type(result))
+
+
+@singledispatch
+def record(result: object) -> dict[str, Any]:
+    raise NotImplementedError(type(result))
+
+
+@singledispatch
+def figures(result: object) -> "dict[str, Figure]":
+    """Captions and their pictures, made without pyplot so that no window or backend is touched."""
+    return {}

@@ -1,0 +1,3 @@
+"""The claims under audit, in the order of the report."""
+
+PAPERS = ["finite_fields", "rank_constraints", "beyond"]

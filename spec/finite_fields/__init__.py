@@ -1,0 +1,1 @@
+"""Expressivity of Shallow Neural Networks over Finite Fields (anonymous review version)"""
