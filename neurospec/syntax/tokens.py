@@ -1,0 +1,122 @@
+"""Respelt text as tokens. What a word or a bar is depends on its neighbours, so the grammar cannot say."""
+
+import re
+from collections.abc import Container, Mapping
+
+from lark import Token
+
+from neurospec.network import MODELS
+from neurospec.syntax.arithmetic import FUNCTIONS
+from neurospec.syntax.spelling import Source
+
+MAX_NESTING = 40
+MAX_DIGITS = 4000
+
+BRACKETS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉", "|": "|"}
+COUNTS = {f"{p}{model}" for p in ("P", "Pbar") for model in ("", *(f"_{model}" for model in MODELS))}
+ALIASES = {
+    **dict.fromkeys(("binom", "comb", "choose", "C"), "binomial"),
+    **dict.fromkeys(("qbinom", "q_binomial", "gaussian_binomial"), "qbinomial"),
+    **dict.fromkeys(("product", "Product"), "prod"),
+    **dict.fromkeys(("Fraction", "Rational"), "/"),
+    **{"ceiling": "ceil", "isprime": "is_prime", "pow": "^", "Mod": "%"},
+    **{"Sum": "sum", "Min": "min", "Max": "max", "Abs": "abs"},
+}
+CALLABLE = {*FUNCTIONS, "sum", "prod", "range"} - {"N_", "/", "^", "%"}
+
+IS = r"(?:is\s+)?(?:not\s+)?(?:an?\s+)?"
+AFTER_OPERAND = re.compile(
+    rf"""(?:(?P<RELATION>{IS}(?:power\s+of|multiple\s+of|divisible\s+by|coprime\s+to)
+                        |(?:does\s+not|doesn['’]t)\s+divide|divides|(?:not\s+)?in(?=\s*(?:[({{\[]|range)))
+          |(?P<PROPERTY>{IS}(?:odd\s+prime\s+power|odd\s+prime|odd|even|prime))
+          |(?P<MOD>mod(?:ulo)?)|(?P<_AND>and)|(?P<_OR>or)|(?P<_FOR>for))(?![^\W\d])""",
+    re.VERBOSE,
+)
+SYMBOL = re.compile(
+    r"""(?P<NUMBER>[0-9]+(?:\.[0-9]*)?|\.[0-9]+)|(?P<RELATION>[!<>]=|[=<>≡≢∈∉∤])|(?P<SIGN>[-+])
+      |(?P<TIMES>//|[*/%])|(?P<_HAT>\^)|(?P<_BELOW>_)|(?P<BANG>!)|(?P<_COMMA>,)|(?P<SPACE>ℙ)
+      |(?P<OPEN>[(\[{⌊⌈])|(?P<CLOSE>[)\]}⌋⌉])|(?P<BAR>\|)|(?P<NOT>not\b)
+      |\\(?:(?P<BIG>sum|prod)|(?P<PAIR>frac|q?binom)|(?P<STACK>atop|over|choose|brack)
+           |(?P<OVERLINE>overline)|(?P<_PMOD>pmod))(?![A-Za-z])""",
+    re.VERBOSE,
+)
+LETTER = r"[^\W\d_ℙ]"
+WORDS = [re.compile(word) for word in (r"\\?\w{1,40}", rf"\\?{LETTER}{{1,40}}+(?![0-9])", rf"{LETTER}[0-9]*")]
+SCIENTIFIC = re.compile(r"[eE][-+]?[0-9]{1,3}(?![0-9])")
+SET = re.compile(r"\s*(?:P|ℙ|\\overline)[^|]*\|")
+OPERAND_ENDS = ("NUMBER", "NAME", "COUNT", "CLOSE", "BANG", "PROPERTY")
+
+ADVICE = {
+    r"…|\*\s*\*\s*\*|\.\s+\.": r"dots cannot be read: write the pattern out with \prod or \sum, "
+    r"as in \prod_{i=0}^{m-1} (q^n - q^i)",
+    r"\\sqrt|√": "roots are not part of the language",
+    r"\\pm|±": "write each sign as a case of its own",
+    r"\\begin\{cases": "write each case as a claim of its own, with its condition",
+    r"\\approx|\\sim|≈": "only exact relations can be checked: = != < <= > >=",
+    r"[\a\b\f\v]": 'this is a control character: in Python, write LaTeX in a raw string, r"..."',
+}
+
+
+def tokenize(source: Source, names: Container[str], defined: Mapping[str, bool], form: bool) -> list[Token]:
+    """`defined` says of each definition whether it has parameters. Only a `form` may hold 1e-3."""
+    text = source.text
+    loops = set(re.findall(r"\bfor\s+(\w+)\s+in\b", text))
+    tokens: list[Token] = []
+    opened: list[Token] = []
+
+    def word(at: int) -> tuple[str, str, int] | None:
+        """The longest known word here, or else one letter: `kn` is k times n."""
+        for pattern in WORDS:
+            if not (found := pattern.match(text, at)):
+                continue
+            name, end = found[0].lstrip("\\"), found.end()
+            if name in defined:
+                return "FUNCTION" if defined[name] else "NAME", name, end
+            if name in names or name in loops:
+                return "NAME", name, end
+            if name in COUNTS:
+                return "COUNT", name, end
+            if name in CALLABLE or name in ALIASES:
+                return "FUNCTION", ALIASES.get(name, name), end
+        return ("NAME", found[0], found.end()) if found else None
+
+    def bar(at: int, after_operand: bool) -> tuple[str, str, int]:
+        if after_operand and opened and opened[-1] == "|":
+            return "CLOSE", "|", at + 1
+        if not after_operand or SET.match(text, at + 1):
+            return "OPEN", "|", at + 1
+        return ("_OR", "or", at + 2) if text.startswith("||", at) else ("RELATION", "|", at + 1)
+
+    def read(at: int) -> tuple[str, str, int]:
+        after_operand = bool(tokens) and tokens[-1].type in OPERAND_ENDS
+        mid_word = text[at - 1 : at].isalpha()
+        found = AFTER_OPERAND.match(text, at) if after_operand and not mid_word else None
+        if text[at] in ".*" or not (found := found or SYMBOL.match(text, at)):
+            for pattern, advice in ADVICE.items():
+                if re.compile(pattern).match(text, at):
+                    raise source.fault(advice, at)
+        if not (found := found or SYMBOL.match(text, at)):
+            if known := word(at):
+                return known
+            unknown = re.compile(r"\\[A-Za-z]{1,40}|.").findall(text, at, at + 41)[0]
+            raise source.fault(f"{unknown} is not part of the formula language", at, at + len(unknown))
+        kind, end = str(found.lastgroup), found.end()
+        if kind == "NUMBER" and end - at > MAX_DIGITS:
+            raise source.fault(f"a number may have at most {MAX_DIGITS:,} digits", at)
+        if kind == "NUMBER" and form and (exponent := SCIENTIFIC.match(text, end)):
+            return kind, text[at : exponent.end()], exponent.end()
+        return bar(at, after_operand) if kind == "BAR" else (kind, " ".join(found[kind].split()), end)
+
+    at = 0
+    while start := re.compile(r"[\S\f\v]").search(text, at):
+        kind, value, at = read(start.start())
+        tokens.append(token := Token(kind, value, start.start(), end_pos=at))
+        if kind == "OPEN":
+            opened.append(token)
+            if len(opened) > MAX_NESTING:
+                raise source.fault(f"brackets may be nested at most {MAX_NESTING} deep", start.start())
+        elif kind == "CLOSE" and not (opened and BRACKETS[opened.pop()] == value):
+            raise source.fault(f"this {value} matches no opening bracket", start.start())
+    if opened:
+        raise source.fault(f"this {opened[-1]} is never closed", opened[-1].start_pos or 0)
+    return tokens

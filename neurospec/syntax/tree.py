@@ -1,0 +1,144 @@
+"""What a formula is, however it was spelt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from neurospec.network import Model
+
+
+@dataclass(frozen=True)
+class Number:
+    value: int
+
+
+@dataclass(frozen=True)
+class Name:
+    name: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """An operator or a function, applied.
+
+    `+`, `*`, `and` and `or` take two arguments or more, and `/`, `%` and `^` two. `-` and `not` take one:
+    a - b is a + (-b). The named functions are those of `arithmetic.FUNCTIONS`.
+    """
+
+    function: str
+    arguments: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """A `sum` or `prod` of `term` as `index` runs from `first` to `last`, both included."""
+
+    function: str
+    term: Node
+    index: str
+    first: Node
+    last: Node
+
+
+@dataclass(frozen=True)
+class Relation:
+    left: Node
+    op: str  # one of = != < <= > >=
+    right: Node
+
+
+@dataclass(frozen=True)
+class Count:
+    """The number of outputs of a network over the case's field, in the case's model unless one is named."""
+
+    projective: bool
+    model: Model | None
+    n: Node
+    m: Node
+    k: Node
+    r: Node
+
+
+Node = Number | Name | Call | Indexed | Relation | Count
+
+
+@dataclass(frozen=True)
+class Definition:
+    parameters: tuple[str, ...]
+    body: Node
+
+
+Definitions = Mapping[str, Definition]
+
+TRUTH_VALUED = ("and", "or", "not", "divides", "is_power", "is_prime")
+
+
+def call(function: str, *arguments: Node) -> Node:
+    """A `Call`, except that the sum, product, `and` or `or` of one thing is that thing."""
+    if len(arguments) == 1 and function in ("+", "*", "and", "or"):
+        return arguments[0]
+    return Call(function, arguments)
+
+
+def is_condition(node: Node) -> bool:
+    return isinstance(node, Relation) or (isinstance(node, Call) and node.function in TRUTH_VALUED)
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Call(_, arguments):
+            return arguments
+        case Indexed(_, term, _, first, last):
+            return term, first, last
+        case Relation(left, _, right):
+            return left, right
+        case Count(_, _, n, m, k, r):
+            return n, m, k, r
+    return ()
+
+
+def with_children(node: Node, parts: Sequence[Node]) -> Node:
+    match node:
+        case Call(function):
+            return Call(function, tuple(parts))
+        case Indexed(function, _, index):
+            return Indexed(function, parts[0], index, parts[1], parts[2])
+        case Relation(_, op):
+            return Relation(parts[0], op, parts[1])
+        case Count(projective, model):
+            return Count(projective, model, *parts)
+    return node
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and all below it, in reading order."""
+    stack = [node]
+    while stack:
+        yield (node := stack.pop())
+        stack.extend(reversed(children(node)))
+
+
+def free_names(node: Node) -> frozenset[str]:
+    """The names that need a value. A `Count` also needs q, which is not listed for it."""
+    match node:
+        case Name(name):
+            return frozenset({name})
+        case Indexed(_, term, index, first, last):
+            return (free_names(term) - {index}) | free_names(first) | free_names(last)
+    return frozenset().union(*map(free_names, children(node)))
+
+
+def substitute(node: Node, values: Mapping[str, Node]) -> Node:
+    """Replace free names, all at once. An index is renamed where it would capture a name put in."""
+    match node:
+        case Name(name):
+            return values.get(name, node)
+        case Indexed(function, term, index, first, last):
+            others = free_names(term) - {index}
+            taken = frozenset().union(*(free_names(values.get(name, Name(name))) for name in others))
+            fresh = next(new for i in count() if (new := f"{index[0]}{i}" if i else index) not in taken)
+            term = substitute(term, {**values, index: Name(fresh)})
+            return Indexed(function, term, fresh, substitute(first, values), substitute(last, values))
+    return with_children(node, [substitute(child, values) for child in children(node)])
