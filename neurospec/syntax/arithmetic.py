@@ -49,16 +49,16 @@ def remainder(a: fmpq, b: fmpq) -> fmpq:
 
 def power(base: fmpq, exponent: fmpq) -> fmpq:
     if exponent.q != 1:  # q^(1/2) is a number where q is a square
-        degree = int(min(exponent.q, MAX_BITS))
+        degree = min(int(exponent.q), MAX_BITS)
         root = fmpq(abs(base.p).root(degree), base.q.root(degree))
         if base not in (0, 1) and (abs(root) == 1 or root**degree != base):
             whole(exponent, "an exponent")
         base = root
-    times = exponent.p
+    times = int(exponent.p)
     if base in (0, 1, -1):
         times = 0 if not times else (2 - times % 2) * (1 if times > 0 else -1)
     fits(abs(times) * (base.height_bits() - 1))
-    return base ** int(times) if times >= 0 else divide(fmpq(1), base ** int(-times))
+    return base**times if times >= 0 else divide(fmpq(1), base**-times)
 
 
 def product(factor: Callable[[int], fmpq], count: fmpz, bits: int | fmpz) -> fmpq:
@@ -76,7 +76,7 @@ def factorial(n: fmpq) -> fmpq:
     if (count := whole(n, "the argument of a factorial")) < 0:
         raise Undefined("the factorial of a negative number")
     fits(count * count.bit_length())
-    return fmpq(fmpz.fac_ui(int(count)))
+    return fmpq(fmpz.fac_ui(count))
 
 
 def binomial(a: fmpq, b: fmpq) -> fmpq:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from neurospec.errors import InputError
 from neurospec.syntax.spelling import Source, respell
-from neurospec.syntax.tree import Call, Definition, Definitions, Node
+from neurospec.syntax.tree import Call, Definition, Definitions, Node, walk
 
 if TYPE_CHECKING:
     from lark import Lark, Token
@@ -78,6 +78,7 @@ def _conjuncts(node: Node) -> Iterator[Node]:
 
 def parse_definitions(texts: Mapping[str, str], names: Collection[str] = NAMES) -> Definitions:
     """{"A": "q^n - 1", "f(a, b)": "a*b + A"}, in any order."""
+    from neurospec.syntax.meaning.reader import MAX_NODES, TOO_MANY
     from neurospec.syntax.tokens import CALLABLE, COUNTS, tokenize
 
     if len(texts) > MAX_DEFINITIONS:
@@ -91,6 +92,7 @@ def parse_definitions(texts: Mapping[str, str], names: Collection[str] = NAMES) 
     bodies = dict(zip(heads, texts.values(), strict=True))
     uses: dict[str, set[str]] = {}
     definitions: dict[str, Definition] = {}
+    size = 0
     try:
         for name, parameters_ in heads.items():
             defined = {other: bool(heads[other]) for other in heads if other not in parameters_}
@@ -100,6 +102,8 @@ def parse_definitions(texts: Mapping[str, str], names: Collection[str] = NAMES) 
             visible = {other: definitions[other] for other in uses[name]}
             body = read(respell(bodies[name]), visible, names, parameters=heads[name])
             definitions[name] = Definition(heads[name], body)
+            if (size := size + sum(1 for _ in walk(body))) > MAX_NODES:
+                raise InputError(TOO_MANY)
     except CycleError as error:
         raise InputError(f"definitions go in a circle: {' uses '.join(error.args[1][::-1])}") from None
     except InputError as error:
@@ -126,9 +130,9 @@ def read(
     condition: bool = False,
     form: bool = False,
 ) -> Node:
-    from lark import UnexpectedToken
+    from lark import Token, UnexpectedToken
 
-    from neurospec.syntax.meaning import Reader
+    from neurospec.syntax.meaning.conditions import ConditionReader
     from neurospec.syntax.tokens import tokenize
 
     defined = {name: bool(definition.parameters) for name, definition in definitions.items()}
@@ -137,10 +141,10 @@ def read(
     try:
         for token in tokens:
             parser.feed_token(token)
-        parsed = parser.feed_eof()
+        parsed = parser.feed_token(Token("$END", ""))
     except UnexpectedToken as error:
         raise _unexpected(source, tokens, error.token) from None
-    return Reader(source, definitions, names, parameters, form).whole(parsed, condition)
+    return ConditionReader(source, definitions, names, parameters, form).whole(parsed, condition)
 
 
 @cache

@@ -15,9 +15,9 @@ SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗ
 
 # What each symbol or LaTeX command on the right is rewritten to.
 SYNONYMS = {
-    " ": r"$ \( \) \[ \] \, \; \: \! ~ \quad \qquad \enspace \thinspace \displaystyle \textstyle \limits "
+    " ": r"$ \( \) \[ \] \, \; \: \! \quad \qquad \enspace \thinspace \displaystyle \textstyle \limits "
     r"\nolimits \nonumber \notag \left \right \middle \big \bigl \bigr \Big \Bigl \Bigr \bigg \biggl "
-    r"\biggr \Bigg \Biggl \Biggr \# #",
+    r"\biggr \Bigg \Biggl \Biggr",
     "-": "− – ‐ ‑ ‒",
     "*": r"· ⋅ × ∗ ∙ • \cdot \times \ast",
     "/": r"÷ ⁄ ∕ \div",
@@ -77,8 +77,8 @@ def _symbol(found: re.Match[str]) -> str:
 
 def _stacked(found: re.Match[str]) -> str:
     """A matrix of two rows is one thing on top of another."""
-    opening, closing = {"b": "[]", "p": "()"}.get(found[1], "{}")
-    return opening + found[2].replace("\\\\", r"\atop ", 1) + closing
+    opening, closing = {"b": ("[", "]"), "p": ("(", ")")}.get(found[1], ("{", "}"))
+    return opening + found[2] + r"\atop " + found[3] + closing
 
 
 FIELD = r"(?:\\math(?:bb|bf) ?(?:\{F\}|F)|F)(?:_q|_\{q\}|q)?"
@@ -96,14 +96,16 @@ REWRITES: Sequence[tuple[str, str | Callable[[re.Match[str]], str]]] = (
     (r"\\(?:tag\*?|label|hspace\*?|phantom)\{[^{}]*\}|\\q?quad\s*\([\w.]*\d\)(?=[\s$]*$)", " "),
     (r"\\(?:begin|end)\{(?:equation|align|aligned|gather|multline|split|displaymath|math)\*?\}", " "),
     (
-        r"(?s)\\begin\{([bp]?)(?:(?:small)?matrix|array\}\{c)\}(.{0,999}?)\\end\{\1(?:(?:small)?matrix|array)\}",
+        r"(?s)\\begin\{([bp]?)(?:(?:small)?matrix|array\}\{c)\}([^&]{0,300}?)\\\\([^&]{0,300}?)"
+        r"\\end\{\1(?:(?:small)?matrix|array)\}",
         _stacked,
     ),
     (r"\\\\(?:\[\w+\])?|\\ ", " "),
-    (r"\\[A-Za-z]+|\\.|\*\*|==|:=|<>|&&|\.\.\.|[$~#;]|[^\x00-\x7f]", _symbol),
+    (r"\\[A-Za-z]+|\\.|\*\*|==|:=|<>|&&|\.\.\.|[$;]|[^\x00-\x7f]", _symbol),
     (r"(?:\\not|\u0338) *([=|≡∈])|([=|≡∈])\u0338", lambda found: NEGATED[found[1] or found[2]]),
     (r"(?<![\s.,])[\s.,]+$", ""),
     # The paper's sets
+    (r"\\?#(?= *(?:P|\\(?:math|overline)))", " "),
     (r"\\mathbb *(?:\{P\}|P)", "ℙ"),
     (rf"{FONT} *(?:\{{([^{{}}]*)\}}|(?<= )(\w))", lambda found: f" {found[1] or found[2] or ''} "),
     (rf"\bchar(?:acteristic)?\b(?: *\( *{FIELD} *\)| +{FIELD})?", "p"),
@@ -147,9 +149,9 @@ def respell(typed: str) -> Source:
     if len(typed) > MAX_LENGTH:
         raise InputError(f"the text has {len(typed):,} characters, and the limit is {MAX_LENGTH:,}")
     text, origins = typed, list(range(len(typed) + 1))
-    # An ampersand aligns LaTeX, and elsewhere joins conditions.
-    ampersand = ("&", " " if "\\" in typed or "&=" in typed else " and ")
-    for pattern, replacement in (*REWRITES, ampersand):
+    # These two are spacing in LaTeX, and elsewhere join or deny conditions.
+    spacing = [("[&~]", " ")] if re.search(r"[\\$]|&=", typed) else [("&", " and "), (r"~(?=\()", " not ")]
+    for pattern, replacement in (*REWRITES, *spacing):
         pieces: list[str] = []
         moved: list[int] = []
         done = 0

@@ -3,7 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
-from neurospec.syntax.tree import Call, Count, Indexed, Name, Node, Number, Relation, children, substitute
+from neurospec.syntax.evaluation import evaluate
+from neurospec.syntax.parser import parse
+from neurospec.syntax.tree import (
+    Call,
+    Count,
+    Indexed,
+    Name,
+    Node,
+    Number,
+    Relation,
+    children,
+    free_names,
+    substitute,
+    walk,
+)
 
 # The functions that sympy lacks, for ranks that are not negative.
 SPELT_OUT = {
@@ -22,8 +36,6 @@ def to_sympy(node: Node, count: Callable[..., Any] | None = None) -> Any:
     """
     import sympy
 
-    from neurospec.syntax.parser import parse
-
     def convert(node: Node) -> Any:
         match node:
             case Number(value):
@@ -32,6 +44,8 @@ def to_sympy(node: Node, count: Callable[..., Any] | None = None) -> Any:
                 return sympy.Symbol(name)
             case Indexed():
                 return indexed(node)
+            case Call() if not free_names(node) and not any(isinstance(part, Count) for part in walk(node)):
+                return sympy.sympify(evaluate(node, {}), strict=True)
             case Call(function, arguments) if function in SPELT_OUT:
                 names, text = SPELT_OUT[function]
                 values = dict(zip(names.split(), arguments, strict=True))

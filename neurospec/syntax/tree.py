@@ -130,6 +130,10 @@ def free_names(node: Node) -> frozenset[str]:
     return frozenset().union(*map(free_names, children(node)))
 
 
+def fresh_name(wish: str, taken: frozenset[str]) -> str:
+    return next(name for i in count() if (name := f"{wish[0]}{i}" if i else wish) not in taken)
+
+
 def substitute(node: Node, values: Mapping[str, Node]) -> Node:
     """Replace free names, all at once. An index is renamed where it would capture a name put in."""
     match node:
@@ -138,7 +142,7 @@ def substitute(node: Node, values: Mapping[str, Node]) -> Node:
         case Indexed(function, term, index, first, last):
             others = free_names(term) - {index}
             taken = frozenset().union(*(free_names(values.get(name, Name(name))) for name in others))
-            fresh = next(new for i in count() if (new := f"{index[0]}{i}" if i else index) not in taken)
+            fresh = fresh_name(index, taken)
             term = substitute(term, {**values, index: Name(fresh)})
             return Indexed(function, term, fresh, substitute(first, values), substitute(last, values))
     return with_children(node, [substitute(child, values) for child in children(node)])

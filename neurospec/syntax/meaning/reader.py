@@ -1,0 +1,192 @@
+"""What reading any rule needs: faults, limits, and the names in scope."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from lark import Token, Tree
+
+from neurospec.syntax.spelling import Source
+from neurospec.syntax.tokens import CALLABLE, COUNTS
+from neurospec.syntax.tree import (
+    Count,
+    Definitions,
+    Name,
+    Node,
+    Number,
+    call,
+    children,
+    free_names,
+    is_condition,
+    substitute,
+    walk,
+)
+
+MAX_DEPTH = 100
+MAX_NODES = 100_000
+TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} deep, which is the limit"
+TOO_MANY = f"written out, this has more than {MAX_NODES:,} parts, which is the limit"
+
+Raw = Any  # a lark Tree or Token
+ONE, TWO, Q = Number(1), Number(2), Name("q")
+
+
+def rule(raw: Raw) -> str:
+    return str(raw.type if isinstance(raw, Token) else raw.data)
+
+
+def edge(raw: Raw, side: int) -> Any:
+    """The first (0) or last (-1) token."""
+    while isinstance(raw, Tree):
+        raw = raw.children[side]
+    return raw
+
+
+def inside(raw: Raw, brackets: str) -> Raw:
+    """What stands in any number of these brackets."""
+    while rule(raw) == "group" and raw.children[0] in brackets:
+        raw = raw.children[1]
+    return raw
+
+
+def items(raw: Raw) -> list[Raw]:
+    """The members of a bracketed list, or the one thing that is no list."""
+    within = inside(raw, "({[")
+    return list(within.children) if rule(within) == "list" else [raw]
+
+
+def minus(left: Node, right: Node) -> Node:
+    return call("+", left, call("-", right))
+
+
+class Reader:
+    """Has a method for each rule of the grammar, named after it."""
+
+    def __init__(
+        self,
+        source: Source,
+        definitions: Definitions,
+        names: Collection[str],
+        bound: Sequence[str],
+        form: bool,
+    ) -> None:
+        self.source, self.definitions, self.names, self.form = source, definitions, names, form
+        self.bound = list(bound)  # parameters, and the indices of the sums around this place
+        self.depth = self.expanded = 0
+
+    def whole(self, raw: Raw, condition: bool) -> Node:
+        if rule(raw) == "list" and not condition:
+            self.fail("give one formula here, and its conditions apart from it", raw.children[1])
+        return self.limited(self.condition(raw) if condition else self.read(raw), raw)
+
+    def read(self, raw: Raw) -> Node:
+        method: Callable[[Raw], Node] = getattr(self, f"_{rule(raw).lower()}")
+        with self.deeper(raw):
+            return method(raw)
+
+    def number(self, raw: Raw) -> Node:
+        if is_condition(node := self.read(raw)):
+            self.fail("this is a condition, and a number is needed here", raw)
+        return node
+
+    def condition(self, raw: Raw) -> Node:
+        if not is_condition(node := self.read(raw)):
+            self.fail("this is not a condition: write one such as m = 1, q odd or q in {4, 8}", raw)
+        return node
+
+    def fail(self, message: str, raw: Raw) -> NoReturn:
+        raise self.source.fault(message, edge(raw, 0).start_pos, edge(raw, -1).end_pos)
+
+    def ambiguous(self, advice: str, raw: Raw) -> NoReturn:
+        self.fail(f"this can be read in two ways: {advice}", raw)
+
+    # Limits
+
+    @contextmanager
+    def deeper(self, raw: Raw, *index: str) -> Iterator[None]:
+        self.depth += 1
+        self.bound += index
+        if self.depth > MAX_DEPTH:
+            self.fail(TOO_DEEP, raw)
+        yield
+        del self.bound[len(self.bound) - len(index) :]
+        self.depth -= 1
+
+    def limited(self, node: Node, raw: Raw) -> Node:
+        """Written-out definitions and long runs of divisions can outgrow the text."""
+        level, size, depth = [node], 0, 0
+        while level:
+            size += sum(len(children(parent)) for parent in level)
+            if size > MAX_NODES:
+                self.fail(TOO_MANY, raw)
+            if (depth := depth + 1) > MAX_DEPTH:
+                self.fail(TOO_DEEP, raw)
+            level = [child for parent in level for child in children(parent)]
+        return node
+
+    # Names
+
+    def _number(self, token: Token) -> Node:
+        value = Fraction(str(token))
+        top = Number(value.numerator)
+        return top if value.denominator == 1 else call("/", top, Number(value.denominator))
+
+    def _name(self, token: Raw) -> Node:
+        name = str(token)
+        if name in self.bound or name in self.names:
+            return Name(name)
+        if name in self.definitions:
+            return self.expand(token, [])
+        text = self.source.text
+        start = token.start_pos - len(re.findall(r"^[^\W\d_]*", text[: token.start_pos][::-1])[0])
+        word = re.findall(r"^\w+", text[start:])[0][:40]
+        raise self.source.fault(f"unknown name {word}: {self.advice(word, start)}", start, start + len(word))
+
+    def advice(self, word: str, start: int) -> str:
+        before = self.source.text[:start]
+        if self.form:
+            return "the variables are x1, x2, ... or x, y, z, and coefficients are rational numbers"
+        if re.search(rf"(sum|prod)\s*_\s*\{{\s*{word}\b", before):
+            return "a sum or product ends at the next + or -, so put its whole term in brackets"
+        if re.search(r"=\s*p\s*\^[\s{]*$", before[-20:]):
+            return "write 'r is a power of p' or 'r is not a power of p'"
+        if word[0] in self.names and word[1:].isdigit():
+            return f"write {word[0]}^{word[1:]} or {word[1:]}*{word[0]}"
+        if close := get_close_matches(word, sorted({*CALLABLE, *COUNTS, *self.definitions}), 1, 0.7):
+            return f"did you mean {close[0]}?"
+        return f"the names are {', '.join([*self.names, *self.bound, *self.definitions])}"
+
+    def unshadowed(self, node: Node, own: Sequence[str], raw: Raw) -> Node:
+        """A node whose names were not typed here must not lose them to an index or a parameter."""
+        needs = free_names(node) - set(own)
+        if any(isinstance(part, Count) for part in walk(node)):
+            needs |= {"q"}
+        if clash := needs.intersection(self.bound):
+            self.ambiguous(f"it depends on {min(clash)}, so give the index or parameter another letter", raw)
+        return node
+
+    def expand(self, token: Token, arguments: Sequence[Node]) -> Node:
+        definition = self.definitions[token]
+        if len(arguments) != len(definition.parameters):
+            self.fail(f"write {token}({', '.join(definition.parameters)})", token)
+        body = self.unshadowed(definition.body, definition.parameters, token)
+        node = self.limited(substitute(body, dict(zip(definition.parameters, arguments, strict=True))), token)
+        self.expanded += sum(1 for _ in walk(node))
+        if self.expanded > MAX_NODES:
+            self.fail(TOO_MANY, token)
+        return node
+
+    def row(self, raw: Raw) -> list[Node]:
+        """The numbers of a tuple, in which d is the architecture."""
+        if inside(raw, "{") == "d" and "d" not in (*self.bound, *self.names, *self.definitions):
+            return [self.unshadowed(Name(name), (), raw) for name in "nmk"]
+        parts = items(raw)
+        return [self.number(raw)] if len(parts) == 1 else [node for part in parts for node in self.row(part)]
+
+    def index(self, raw: Raw) -> str:
+        if rule(raw) != "NAME" or raw in self.definitions:
+            self.fail("the index must be one letter that is not defined as something else", raw)
+        return str(raw)
