@@ -1,0 +1,74 @@
+"""Adam, gradient descent and gradient flow. Each advances a batch, and yields it at given steps."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
+
+import numpy as np
+
+from neurospec.errors import OutOfReach
+from neurospec.training.forms import Array
+from neurospec.training.objective import Objective
+
+OptimiserName = Literal["adam", "descent", "flow"]
+Optimiser = Callable[[Objective, Array, float, Sequence[int]], Iterator[Array]]
+
+BETAS, EPSILON = (0.9, 0.999), 1e-8  # PyTorch's defaults
+FLOW_TOLERANCE = 1e-9  # the error of one step, relative to the size of each neuron
+MAX_FLOW_STEPS = 100  # for each epoch
+
+
+def adam(objective: Objective, batch: Array, rate: float, stops: Sequence[int]) -> Iterator[Array]:
+    batch, step = batch.copy(), 0
+    first, second = np.zeros_like(batch), np.zeros_like(batch)  # the two moments, each over 1 - beta
+    for stop in stops:
+        for step in range(step + 1, stop + 1):  # noqa: B020
+            gradient = objective.gradient(batch)
+            first *= BETAS[0]
+            first += gradient
+            gradient *= gradient
+            second *= BETAS[1]
+            second += gradient
+            mean, square = ((1 - beta) / (1 - beta**step) for beta in BETAS)
+            move = np.sqrt(second, out=gradient)
+            move += EPSILON / square**0.5
+            np.divide(first, move, out=move)
+            move *= rate * mean / square**0.5
+            batch -= move
+        yield batch.copy()
+
+
+def descent(objective: Objective, batch: Array, rate: float, stops: Sequence[int]) -> Iterator[Array]:
+    for steps in np.diff([0, *stops]):
+        for _ in range(steps):
+            batch = batch - rate * objective.gradient(batch)
+        yield batch
+
+
+def flow(objective: Objective, batch: Array, rate: float, stops: Sequence[int]) -> Iterator[Array]:
+    """The limit of small steps, at the times rate * stop: Dormand-Prince, with a step size for each run."""
+    from scipy.integrate import RK45
+
+    slopes = np.empty((7, *batch.shape))
+    slopes[0] = -objective.gradient(batch)
+    times, steps = np.zeros(batch.shape[-1]), np.full(batch.shape[-1], rate)
+    allowed = MAX_FLOW_STEPS * (stops[-1] + 100)
+    for stop in stops:
+        while (left := rate * stop - times).max() > 0:
+            if (allowed := allowed - 1) < 0:
+                raise OutOfReach("the flow is too stiff to follow that far: lower the rate, or rescale")
+            taken = np.minimum(steps, left)
+            for stage, weights in enumerate([*RK45.A[1:], RK45.B], start=1):
+                trial = batch + taken * np.tensordot(weights[:stage], slopes[:stage], axes=1)
+                slopes[stage] = -objective.gradient(trial)
+            errors = np.abs(taken * np.tensordot(RK45.E, slopes, axes=1))
+            sizes = np.abs(batch).max(axis=1, keepdims=True) + 1e-300
+            excess = np.nan_to_num((errors / sizes).max(axis=(0, 1)) / FLOW_TOLERANCE, nan=np.inf)
+            good = excess <= 1
+            batch, slopes[0] = np.where(good, trial, batch), np.where(good, slopes[6], slopes[0])
+            times = np.where(good, np.where(taken == left, rate * stop, times + taken), times)
+            proposed = taken * np.clip(0.9 * (excess + 1e-10) ** -0.2, 0.2, 5)
+            steps = np.where(good & (taken == left), steps, proposed)
+        yield batch
+
+
+OPTIMISERS: dict[OptimiserName, Optimiser] = {"adam": adam, "descent": descent, "flow": flow}

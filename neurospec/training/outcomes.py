@@ -1,0 +1,112 @@
+"""What the runs of a training have in common: basins, ranks, and the paper's views of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from neurospec.training.diagnosis import reached
+from neurospec.training.flattening import ranks
+from neurospec.training.forms import Array, Weights
+from neurospec.training.protocol import Training
+
+COLLAPSED = 0.01  # a strength or singular value under this share of the target's size counts as zero
+TOLERANCE = 0.1  # of the ratio of two strengths, within which they are balanced
+BALANCED, ALL_ZERO, DIVERGED = "balanced", "all zero", "diverged"
+
+
+@dataclass(frozen=True)
+class Basin:
+    name: str
+    runs: int
+    ranks: dict[int, int]  # how many of its runs learned each rank
+    mean_log_loss: float
+    median_loss: float
+    median_floor: float  # NaN if the floors were out of reach
+    at_floor: int
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """The runs that did not diverge. The first axis of every array is one of those."""
+
+    training: Training
+
+    @cached_property
+    def kept(self) -> Array:
+        return np.flatnonzero(~self.training.diverged)
+
+    @cached_property
+    def initial(self) -> Weights:
+        return Weights(*(layer[self.kept] for layer in self.training.initial))
+
+    @cached_property
+    def final(self) -> Weights:
+        return Weights(*(layer[self.kept] for layer in self.training.final))
+
+    @cached_property
+    def log_losses(self) -> Array:
+        return self.log(self.training.losses[self.kept])
+
+    def log(self, losses: Array) -> Array:
+        """log10, with a loss that rounds to zero counted as the rounding error."""
+        rounding = np.finfo(float).eps ** 2 * self.training.zero_losses.mean() + 1e-300
+        return np.asarray(np.log10(np.maximum(losses, rounding)))
+
+    @cached_property
+    def at_floor(self) -> Array:
+        return reached(self.training.losses, self.training.floors, self.training.zero_losses)[self.kept]
+
+    @cached_property
+    def ranks(self) -> Array:
+        return ranks(self.final, self.training.target.r, COLLAPSED * self.training.target.size)
+
+    @cached_property
+    def names(self) -> Array:
+        """The basin of each run, by the ratios of the first neuron's strength to the others'."""
+        strengths = self.final.strengths(self.training.target.r)
+        balanced = (np.abs(strengths[:, :1] - strengths) < TOLERANCE * strengths).all(axis=1)
+        collapsed = strengths.max(axis=1) <= COLLAPSED * self.training.target.size
+        places = np.select([collapsed, balanced], [-1, 0], 1 + strengths.argmax(axis=1))
+        return np.array(self._all_names)[places]
+
+    @cached_property
+    def basins(self) -> list[Basin]:
+        """Those in which some run ended."""
+        return [self._basin(name) for name in self._all_names if name in self.names]
+
+    @cached_property
+    def initial_distances(self) -> Array:
+        """From each run's first weights to the nearest final weights of any run."""
+        from scipy.spatial import KDTree
+
+        return np.asarray(KDTree(flat(self.final)).query(flat(self.initial))[0])
+
+    @property
+    def _all_names(self) -> list[str]:
+        return [BALANCED, *(f"neuron {j + 1} dominates" for j in range(self.training.m)), ALL_ZERO]
+
+    def _basin(self, name: str) -> Basin:
+        inside = self.names == name
+        found, counts = np.unique(self.ranks[inside], return_counts=True)
+        return Basin(
+            name,
+            runs=int(inside.sum()),
+            ranks=dict(zip(found.tolist(), counts.tolist(), strict=True)),
+            mean_log_loss=float(self.log_losses[inside].mean()),
+            median_loss=float(np.median(self.training.losses[self.kept[inside]])),
+            median_floor=float(np.median(self.training.floors[self.kept[inside]])),
+            at_floor=int(self.at_floor[inside].sum()),
+        )
+
+
+def flat(weights: Weights) -> Array:
+    """vec(W1) then vec(W2), a row for each run."""
+    return np.hstack([layer.reshape(len(layer), np.prod(layer.shape[1:])) for layer in weights])
+
+
+def principal_components(points: Array, count: int = 3) -> Array:
+    """The coordinates of the points along their first principal axes; zero where there are fewer axes."""
+    left, sizes, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+    found = (left * sizes)[:, :count]
+    return np.pad(found, [(0, 0), (0, count - found.shape[1])])

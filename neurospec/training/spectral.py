@@ -1,0 +1,167 @@
+"""The floor of one quadratic under Gaussian inputs, from its eigenvalues.
+
+At width m the best network drops a run J of n - m neighbouring eigenvalues, and its loss is
+2 sum_J l^2 + 2 (sum_J l)^2 / (m + 2). See proofs/gaussian-floor.md.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import flint
+import numpy as np
+
+from neurospec.training.forms import Array, Target, Weights
+
+MAX_EXACT_VARIABLES = 200  # in a target that is not diagonal; beyond it, eigenvalues are floating-point
+MAX_EXACT_BITS = 20_000  # the number of variables times the length of the longest entry
+
+
+@dataclass(frozen=True)
+class Eigenvalue:
+    factor: tuple[int, ...]  # the coefficients of its minimal polynomial, from the constant up
+    index: int  # among the roots of that polynomial, from the least
+    ball: flint.arb
+
+
+class Spectrum:
+    """A quadratic target on the variables that it uses. The others never help."""
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.used = sorted({i for monomial in target.terms for i in monomial})
+        place = {variable: i for i, variable in enumerate(self.used)}
+        self.entries: dict[tuple[int, int], Fraction] = {}
+        for (i, j), c in target.forms[0].items():
+            self.entries[place[i], place[j]] = self.entries[place[j], place[i]] = c if i == j else c / 2
+        scale = math.lcm(*{entry.denominator for entry in self.entries.values()})
+        self.bits = int(scale * max(map(abs, self.entries.values()), default=1)).bit_length()
+        # Enough for every cancellation among eigenvalues of any relative size to leave 300 digits.
+        self.precision = 1024 + 4 * self.bits
+
+    def floor(self, m: int, longest: int) -> tuple[float, str | None]:
+        """The value, and its exact text if that is within reach and no longer than `longest`."""
+        if self.eigenvalues is None:
+            values = self._numeric[0]
+            return float(_loss(values[_dropped(values, m)], m)), None
+        with flint.ctx.workprec(self.precision):
+            run = self._run(m)
+            value = _loss([eigenvalue.ball for eigenvalue in self.eigenvalues[run]], m)
+            # Subtracting a few roots from a trace is shorter, unless that cancels most of the digits.
+            cancels = bool(value < 1e-20 * self.target.size**2)
+        return float(value), _exact_text(self.eigenvalues[run], m, cancels, longest)
+
+    def weights(self, m: int) -> Weights:
+        """Weights that attain the floor, up to rounding: the kept eigenvectors, sharing the lost trace."""
+        values, vectors = self._numeric
+        run = self._run(m)
+        kept = np.delete(np.arange(len(values)), run)
+        kept = kept[np.argsort(-np.abs(values[kept]), kind="stable")]
+        W1, W2 = np.zeros((m, self.target.n)), np.zeros((1, m))
+        W1[: len(kept), self.used] = vectors.T[kept]
+        W2[0, : len(kept)] = values[kept] + values[run].sum() / (m + 2)
+        return Weights(W1, W2)
+
+    @cached_property
+    def rank(self) -> int:
+        if self.eigenvalues is None:
+            return int(np.linalg.matrix_rank(np.diag(self._numeric[0])))
+        return sum(eigenvalue.factor != (0, 1) for eigenvalue in self.eigenvalues)
+
+    @cached_property
+    def eigenvalues(self) -> list[Eigenvalue] | None:
+        """In increasing order, each as often as it occurs; None if they are out of reach."""
+        n = len(self.used)
+        entries = {place: flint.fmpq(c.numerator, c.denominator) for place, c in self.entries.items()}
+        if all(i == j for i, j in entries):
+            factors = [(flint.fmpq_poly([-c, 1]), 1) for c in entries.values()]
+        elif n <= MAX_EXACT_VARIABLES and n * self.bits <= MAX_EXACT_BITS:
+            matrix = flint.fmpq_mat([[entries.get((i, j), 0) for j in range(n)] for i in range(n)])
+            factors = matrix.charpoly().factor()[1]
+        else:
+            return None
+        found = []
+        with flint.ctx.workprec(self.precision):
+            for factor, times in factors:
+                coefficients = tuple(map(int, factor.numer().coeffs()))
+                roots = sorted(root.real for root, _ in factor.numer().complex_roots())
+                found += [Eigenvalue(coefficients, i, root) for i, root in enumerate(roots)] * times
+            return sorted(found, key=lambda eigenvalue: eigenvalue.ball.mid())
+
+    @cached_property
+    def _numeric(self) -> tuple[Array, Array]:
+        matrix = np.zeros((len(self.used), len(self.used)))
+        for place, c in self.entries.items():
+            matrix[place] = c
+        return np.linalg.eigh(matrix)
+
+    def _run(self, m: int) -> slice:
+        with flint.ctx.workprec(self.precision):
+            exact = self.eigenvalues
+            return _dropped(self._numeric[0] if exact is None else [root.ball for root in exact], m)
+
+
+def _loss(dropped: Any, m: int) -> Any:
+    return 2 * sum(value * value for value in dropped) + 2 * sum(dropped) ** 2 / (m + 2)
+
+
+def _dropped(values: Any, m: int) -> slice:
+    """The best run among sorted values: it slides up for as long as that certainly lowers the loss."""
+    length, sums = max(0, len(values) - m), [0, *accumulate(values)]
+    start = 0
+    while 0 < length < len(values) - start:
+        ends = values[start] + values[start + length]
+        if not (m + 1) * ends + 2 * (sums[start + length + 1] - sums[start]) < 0:
+            break
+        start += 1
+    return slice(start, start + length)
+
+
+def _exact_text(dropped: Sequence[Eigenvalue], m: int, cancels: bool, longest: int) -> str | None:
+    """Text that sympy reads. A polynomial all of whose roots are dropped adds only rational numbers."""
+    times: dict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
+    for eigenvalue in dropped:
+        times[eigenvalue.factor][eigenvalue.index] += 1
+    trace, squares, loose = flint.fmpq(), flint.fmpq(), []
+    for factor, counts in times.items():
+        each = [counts[index] for index in range(len(factor) - 1)]
+        whole = min(each) if cancels else sorted(each)[(len(each) - 1) // 2]
+        third, second, first = (0, *factor)[-3:]
+        trace -= whole * flint.fmpq(second, first)
+        squares += whole * flint.fmpq(second**2 - 2 * third * first, first**2)
+        loose += [(factor, index, count - whole) for index, count in enumerate(each) if count != whole]
+    if not loose:
+        text = str(2 * squares + 2 * trace**2 / (m + 2))
+    elif sum(c.bit_length() for factor, _, _ in loose for c in factor) > 2 * longest:
+        return None
+    else:
+        import sympy
+
+        roots = [(count, _root(factor, index, cancels)) for factor, index, count in loose]
+        trace, squares = (sympy.Rational(int(value.p), int(value.q)) for value in (trace, squares))
+        trace += sum(count * root for count, root in roots)
+        squares += sum(count * root**2 for count, root in roots)
+        total = 2 * squares + 2 * trace**2 / (m + 2)
+        text = str(total if total.free_symbols or len(roots) > 4 else sympy.expand(total))
+    return text if len(text) <= longest else None
+
+
+def _root(factor: tuple[int, ...], index: int, cancels: bool) -> Any:
+    """A square root, or else a symbol that prints as sympy's CRootOf without the cost of making one."""
+    import sympy
+
+    if len(factor) == 3 and not cancels:
+        c, b, a = factor
+        return (-b + (2 * index - 1) * sympy.sqrt(b * b - 4 * a * c)) / (2 * a)
+    polynomial, scale = flint.fmpz_poly(list(factor)), 1
+    if math.gcd(*factor[:-1]) > 10**6:  # sympy would factorise that, unless the roots are less than 1
+        scale = 10 ** len(str(polynomial.root_bound()))
+        polynomial = polynomial(flint.fmpz_poly([0, scale]))
+        polynomial //= polynomial.content()
+    text = str(polynomial).replace("^", "**").replace("+ (-", "- (").replace("(", "").replace(")", "")
+    return scale * sympy.Symbol(f"CRootOf({text}, {index})")
