@@ -1,0 +1,36 @@
+"""The space in which a network's outputs lie."""
+
+import math
+
+from flint import fmpz
+
+from neurospec.counting.engine import MAX_COUNT_BITS
+from neurospec.counting.powers import homogeneous_functions
+from neurospec.errors import OutOfReach
+from neurospec.network import Network, monomial_count
+
+MAX_DIMENSION_BITS = 2**16
+MAX_FUNCTION_TERMS = 10**5
+
+
+def ambient_dimension(network: Network) -> int:
+    """That of the k-tuples of forms of degree r, or in the function model of the functions that they give."""
+    n, r, q = network.n, network.r, network.q
+    if network.model != "function" or r <= q:
+        if min(n - 1, r) * (n + r).bit_length() <= MAX_DIMENSION_BITS:
+            return network.k * monomial_count(n, r)
+    elif min(n, r) * (n + q).bit_length() <= MAX_DIMENSION_BITS and (
+        r > (n - 1) * (q - 1) or r // q < math.isqrt(MAX_FUNCTION_TERMS)
+    ):
+        return network.k * homogeneous_functions(n, r, q)
+    raise OutOfReach(f"the dimension of the ambient space of {network} is too large to compute")
+
+
+def ambient(network: Network) -> int:
+    """The number of its elements."""
+    dimension = ambient_dimension(network)
+    if dimension > MAX_COUNT_BITS / math.log2(network.q):
+        raise OutOfReach(
+            f"the ambient size of {network} has more than {MAX_COUNT_BITS:,} bits, which is the limit"
+        )
+    return int(fmpz(network.q) ** dimension)

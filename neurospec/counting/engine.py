@@ -1,0 +1,160 @@
+"""Counts, from a closed form or from the rank table.
+
+An output is a space of forms in some of the n variables, with a map of the k outputs onto it. So
+
+    |P| = 1 + sum of [n, e] (q^k - 1)(q^k - q)...(q^k - q^(s-1)) a(e, j, s)  over e, s and j <= m.
+"""
+
+import math
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from flint import fmpz
+
+from neurospec.counting import table
+from neurospec.counting.closed_forms import whole_count
+from neurospec.counting.plan import Block, Cell, by_remainder, cheapest, needs_search, total_work
+from neurospec.counting.powers import Powers, powers_of, span_bound
+from neurospec.counting.qanalogues import frames, subspaces
+from neurospec.counting.shards import Runner
+from neurospec.errors import OutOfReach
+from neurospec.network import Model, Network, monomial_count
+
+MAX_COUNT_BITS = 2**26
+MAX_TABLE_WIDTH = 64
+MAX_LITERAL_DEGREE = 10**5
+
+
+@dataclass(frozen=True)
+class Count:
+    value: int
+    route: str
+
+
+def count(network: Network, shortcuts: bool = True, runner: Runner | None = None) -> Count:
+    """The number of outputs. Without shortcuts: by search alone, on L^r expanded as it is defined."""
+    powers, runner = powers_of(network.r, network.q, network.model, shortcuts), runner or Runner()
+    prepare(network, shortcuts, runner)
+    if formula := whole_count(network, powers):
+        return Count(int(formula.value()), formula.route)
+    total, routes = fmpz(1), set()
+    for block in _blocks(network, powers):
+        if block not in _summed:
+            table.fill(block, runner)
+            _summed[block] = _sum_over_widths(block)
+        sums, used = _summed[block]
+        within = sum((frames(network.k, s, network.q) * spaces for s, spaces in sums.items()), fmpz())
+        total += subspaces(network.n, block.e, network.q) * within
+        routes |= used
+    return Count(int(total), ", ".join(sorted(routes & {table.SEARCH, table.SWEEP} or routes)))
+
+
+def prepare(network: Network, shortcuts: bool, runner: Runner) -> float:
+    """The work still to do after the quick steps of `table.prepare`. Raises if there is no way to do it."""
+    powers = powers_of(network.r, network.q, network.model, shortcuts)
+    if (work := _arithmetic(network, powers)) == math.inf:
+        raise OutOfReach(
+            f"the count for {network} may have more than {MAX_COUNT_BITS:,} bits, which is the limit"
+        )
+    for block in () if whole_count(network, powers) else _blocks(network, powers):
+        if block not in _summed:
+            work += table.prepare(block, runner) if _preamble(block) < math.inf else math.inf
+        if work == math.inf:
+            raise OutOfReach(
+                f"{network} is out of reach: no closed form applies, and a search in {block.e} variables "
+                "would not fit in memory. Try a smaller m or q."
+            )
+    return work
+
+
+def work(network: Network, shortcuts: bool = True) -> float:
+    """What `count` costs in a new process, in microseconds; infinite if it may be out of reach."""
+    return sum(parts(network, shortcuts).values())
+
+
+def parts(network: Network, shortcuts: bool = True) -> Mapping[Hashable, float]:
+    """`work`, split by the pieces that the process remembers."""
+    powers = powers_of(network.r, network.q, network.model, shortcuts)
+    costs: dict[Hashable, float] = {network: _arithmetic(network, powers)}
+    if costs[network] < math.inf and not whole_count(network, powers):
+        for block in _blocks(network, powers):
+            costs |= _costs(block)
+            if math.inf in costs.values():
+                break
+    return costs
+
+
+def entry(e: int, j: int, r: int, q: int, model: Model = "polynomial", k: int | None = None) -> list[int]:
+    """a(e, j, s) for s = 0, 1, ... up to j, or up to k if that is less."""
+    if entry_work(e, j, r, q, model, k) == math.inf:
+        raise OutOfReach(f"the spaces in {e} variables of width {j} are out of reach at r = {r}, q = {q}")
+    block = Block(powers_of(r, q, model, True), e, j, min(j, k or j))
+    table.fill(block, Runner(), lambda cell: _bears_on(j, cell) and table.is_open(cell))
+    return [0, *(table.read(Cell(block.powers, e, j, s)).value for s in range(1, block.k + 1))]
+
+
+def entry_work(e: int, j: int, r: int, q: int, model: Model = "polynomial", k: int | None = None) -> float:
+    """What `entry` costs in a new process."""
+    block = Block(powers_of(r, q, model, True), e, j, min(j, k or j))
+    if (preamble := _preamble(block)) == math.inf:
+        return math.inf
+    return preamble + total_work(cheapest(block, lambda cell: _bears_on(j, cell) and needs_search(cell)))
+
+
+def _bears_on(j: int, cell: Cell) -> bool:
+    return cell.j == j or by_remainder(cell._replace(j=j))
+
+
+_summed: dict[Block, tuple[dict[int, int], set[str]]] = {}
+
+
+def _sum_over_widths(block: Block) -> tuple[dict[int, int], set[str]]:
+    powers, e, m, k = block
+    columns = {s: [table.read(Cell(powers, e, j, s)) for j in range(e, m + 1)] for s in range(1, k + 1)}
+    routes = {route for column in columns.values() for _, route in column if route}
+    return {s: sum(value for value, _ in column) for s, column in columns.items()}, routes
+
+
+def _blocks(network: Network, powers: Powers) -> list[Block]:
+    blocks = []
+    for e in range(1, min(network.n, network.m, MAX_TABLE_WIDTH + 1) + 1):
+        m = min(network.m, span_bound(powers, e)[0])
+        blocks.append(Block(powers, e, m, min(network.k, m)))
+        if m > MAX_TABLE_WIDTH:
+            break
+    return blocks
+
+
+@lru_cache(maxsize=2**14)
+def _costs(block: Block) -> dict[Hashable, float]:
+    costs: dict[Hashable, float] = {block: _preamble(block)}
+    for piece in cheapest(block, needs_search) if costs[block] < math.inf else ():
+        costs |= piece.costs
+    return costs
+
+
+def _preamble(block: Block) -> float:
+    """The cost of planning and summing a block, and without shortcuts of expanding L^r."""
+    r = block.powers.literal[0] if block.powers.literal else 1
+    if block.m > MAX_TABLE_WIDTH or r > MAX_LITERAL_DEGREE:
+        return math.inf
+    terms = min(monomial_count(block.e, r), 10**18)
+    return 30 + 15 * (block.m - block.e + 1) * block.k + terms * (2 + block.e / 2 + r * r / 20_000)
+
+
+def _arithmetic(network: Network, powers: Powers) -> float:
+    """The cost of the long multiplications; infinite if the count may be too large to hold."""
+    n, m, k = network.n, network.m, network.k
+    if powers.factors == 1:
+        m = min(m, n, k)
+    elif powers.quadratic and k == 1:
+        m = min(m, n + 1)
+    digits = m * (n + k)  # in base q: one for each weight
+    if powers.factors > 1 and math.comb(n + 1, 2) <= min(m, MAX_COUNT_BITS):
+        digits = min(digits, k * span_bound(powers, n)[0])
+    if digits > MAX_COUNT_BITS / math.log2(network.q):
+        return math.inf
+    formula, words = whole_count(network, powers), digits * math.log2(network.q) / 64
+    terms = formula.terms if formula else 2 * min(m, n) * min(m, k)
+    return 15 + terms * (1 + words * min(0.1, 0.002 * (1 + words / terms) ** 0.6))

@@ -1,0 +1,91 @@
+"""The field, the points and the powers as arrays for the kernels."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from neurospec.counting.kernels.linear import MUL, SUB, Codes, Ints
+from neurospec.counting.powers import Powers, exponents
+from neurospec.fields import field
+
+
+@dataclass(frozen=True)
+class Space:
+    """The projective space of linear forms in e variables."""
+
+    field: Codes  # as the kernels take it
+    automorphisms: Codes  # one row for each
+    points: Codes  # each with leading coefficient 1, the coordinate points first
+    index: Ints  # the point of each non-zero vector, read as a number in base q
+
+    def apply(self, matrices: Codes, twists: Codes, vectors: Codes) -> Codes:
+        """[g, v] is matrices[g] times vectors[v] after the automorphism twists[g]."""
+        twisted, negated = twists[:, vectors], self.field[SUB, 0][matrices]
+        images = np.zeros_like(twisted)
+        for c in range(vectors.shape[1]):
+            images = self.field[SUB][images, self.field[MUL][twisted[:, :, c, None], negated[:, None, :, c]]]
+        return images
+
+    def locate(self, vectors: Codes) -> Ints:
+        return np.asarray(self.index[vectors @ self.field.shape[1] ** np.arange(vectors.shape[-1])[::-1]])
+
+    def sparse(self, matrices: Codes) -> Ints:
+        """Matrices that act on rows, as `kernels.linear.move` takes them."""
+        entries = np.zeros((len(matrices), matrices.shape[1] ** 2, 3), np.int64)
+        for listed, matrix in zip(entries, matrices, strict=True):
+            rows, columns = matrix.nonzero()
+            listed[: len(rows)].T[:] = rows, columns, self.field[SUB, 0][matrix[rows, columns]]
+        return entries
+
+
+@lru_cache(maxsize=2)
+def _tables(q: int) -> tuple[Codes, Codes]:
+    gf = field(q)
+    tables = np.ascontiguousarray(np.stack([gf.add[:, gf.neg], gf.mul, gf.mul[:, gf.inv]]))
+    return tables, np.stack([gf.power(gf.p**i) for i in range(gf.degree)])
+
+
+@lru_cache(maxsize=4)
+def space(q: int, e: int) -> Space:
+    tables, automorphisms = _tables(q)
+    places = q ** np.arange(e)[::-1]
+    codes = np.concatenate([places, *(np.arange(place + 1, 2 * place) for place in places)])
+    points = (codes[:, None] // places % q).astype(np.uint16)
+    index = np.zeros(q**e, np.int64)
+    for multiples in tables[MUL, 1:]:
+        index[multiples[points] @ places] = np.arange(len(points))
+    return Space(tables, automorphisms, points, index)
+
+
+def evaluate(powers: Powers, vectors: Codes) -> Codes:
+    """The power of each linear form, one to a row."""
+    gf, monomials = field(powers.q), np.array(exponents(powers, vectors.shape[1]))
+    table = np.ones((gf.q, monomials.max() + 1), np.uint16)
+    for exponent in range(1, table.shape[1]):
+        table[:, exponent] = gf.mul[table[:, exponent - 1], np.arange(gf.q)]
+    values = np.ones((len(vectors), len(monomials)), np.uint16)
+    for variable, column in zip(vectors.T, monomials.T, strict=True):
+        values = gf.mul[values, table[variable[:, None], column]]
+    return np.ascontiguousarray(values)
+
+
+@lru_cache(maxsize=4)
+def point_powers(powers: Powers, e: int) -> Codes:
+    return evaluate(powers, space(powers.q, e).points)
+
+
+@lru_cache(maxsize=64)
+def numbering(width: int, most: int, q: int) -> Ints:
+    """What numbers the subspaces of F_q^width, up to dimension `most`, from 0 without gaps.
+
+    [c, i] is the number of ways to fill the columns from c on of a reduced basis that has i pivots
+    before c. A column either holds the next pivot, and those come first, or i free entries.
+    """
+    ways = [[1] * (most + 1) + [0]]
+    for column in reversed(range(width)):
+        after = ways[-1]
+        ways.append(
+            [after[i + 1] + q**i * after[i] if i <= min(column, most) else 0 for i in range(most + 2)]
+        )
+    return np.array(ways[::-1], np.int64)  # raises, and does not wrap, if a number is too large

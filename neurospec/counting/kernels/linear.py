@@ -1,0 +1,177 @@
+"""Row reduction over F_q, a number for each subspace, and a hash table keyed by those numbers.
+
+`field` is a stack of three tables: field[SUB, a, b] = a - b, and likewise MUL and DIV.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Codes = NDArray[np.uint16]  # field elements
+Ints = NDArray[np.int64]
+F = TypeVar("F", bound=Callable[..., Any])
+
+SUB, MUL, DIV = range(3)
+EMPTY = -1  # the key of a free slot
+SHORTER = -1  # the weight of a space that has a shorter decomposition; it absorbs every other weight
+
+
+def kernel(arguments: str) -> Callable[[F], F]:
+    """Compile now, for these argument types: u for codes or i for integers, then the number of axes."""
+    kinds = {"u": numba.uint16, "i": numba.int64}
+    types = [(kinds[kind], int(axes)) for kind, axes in arguments.split()]
+    signature = tuple(numba.types.Array(kind, axes, "C") if axes else kind for kind, axes in types)
+    return cast("Callable[[F], F]", numba.njit([signature], cache=True, nogil=True, error_model="numpy"))
+
+
+def helper(function: F) -> F:
+    """Compile into each kernel that calls it. It may not allocate, and so counts no references."""
+    options: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
+    return cast("F", numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function))
+
+
+@helper
+def lead(rows: Codes, i: int, stop: int) -> int:
+    """The first column in which row i is not zero, or `stop`."""
+    column = 0
+    while column < stop and rows[i, column] == 0:
+        column += 1
+    return column
+
+
+@helper
+def subtract(field: Codes, target: Codes, i: int, factor: int, source: Codes, j: int) -> None:
+    """target[i] -= factor * source[j]"""
+    for c in range(target.shape[1]):
+        target[i, c] = field[SUB, target[i, c], field[MUL, factor, source[j, c]]]
+
+
+@helper
+def copy_row(target: Codes, i: int, source: Codes, j: int) -> None:
+    for c in range(target.shape[1]):
+        target[i, c] = source[j, c]
+
+
+@helper
+def insert(field: Codes, rows: Codes, rank: int) -> bool:
+    """Merge row `rank` into the reduced echelon form above it. False if it lies in their span."""
+    width = rows.shape[1]
+    for i in range(rank):
+        subtract(field, rows, rank, rows[rank, lead(rows, i, width)], rows, i)
+    pivot = lead(rows, rank, width)
+    if pivot == width:
+        return False
+    inverse = field[DIV, 1, rows[rank, pivot]]
+    for c in range(width):
+        rows[rank, c] = field[MUL, inverse, rows[rank, c]]
+    for i in range(rank):
+        subtract(field, rows, i, rows[i, pivot], rows, rank)
+    while rank and lead(rows, rank - 1, pivot) == pivot:
+        for c in range(width):
+            rows[rank, c], rows[rank - 1, c] = rows[rank - 1, c], rows[rank, c]
+        rank -= 1
+    return True
+
+
+@kernel("u3 u2 i0")
+def row_reduce(field: Codes, rows: Codes, count: int) -> int:
+    """Put the first `count` rows in reduced echelon form, and give their rank."""
+    rank = 0
+    for i in range(count):
+        copy_row(rows, rank, rows, i)
+        rank += insert(field, rows, rank)
+    return rank
+
+
+@helper
+def encode(rows: Codes, rank: int, numbering: Ints, q: int) -> int:
+    """The number of the subspace with this reduced basis (see `geometry.numbering`)."""
+    key = pivots = 0
+    for c in range(rows.shape[1]):
+        if pivots < rank and rows[pivots, c]:
+            pivots += 1
+        else:
+            column = 0
+            for i in range(pivots):
+                column = column * q + rows[i, c]
+            key += numbering[c + 1, pivots + 1] + column * numbering[c + 1, pivots]
+    return key
+
+
+@helper
+def decode(key: int, rows: Codes, numbering: Ints, q: int) -> int:
+    """Undo `encode` into `rows`, and give the dimension."""
+    pivots = 0
+    for c in range(rows.shape[1]):
+        for i in range(len(rows)):
+            rows[i, c] = 0
+        if key < numbering[c + 1, pivots + 1]:
+            rows[pivots, c] = 1
+            pivots += 1
+        else:
+            column, key = divmod(key - numbering[c + 1, pivots + 1], numbering[c + 1, pivots])
+            for i in range(pivots - 1, 0, -1):
+                column, rows[i, c] = divmod(column, q)
+            rows[0, c] = column
+    return pivots
+
+
+@helper
+def move(field: Codes, rows: Codes, rank: int, maps: Ints, twists: Codes, g: int, image: Codes) -> None:
+    """The reduced basis of a subspace's image under the semilinear map g.
+
+    The map applies twists[g] to each coordinate, then the matrix whose entries maps[g] lists as
+    (row, column, minus the value).
+    """
+    for i in range(rank):
+        for c in range(image.shape[1]):
+            image[i, c] = 0
+        for t in range(maps.shape[1]):
+            source, target, factor = (
+                np.uint16(maps[g, t, 0]),
+                np.uint16(maps[g, t, 1]),
+                np.uint16(maps[g, t, 2]),
+            )
+            if not factor:
+                break
+            image[i, target] = field[SUB, image[i, target], field[MUL, factor, twists[g, rows[i, source]]]]
+        insert(field, image, i)
+
+
+@helper
+def slot(table: Ints, key: int) -> int:
+    """The row of a (key, value) table that holds this key, or the free row where it belongs."""
+    mask = len(table) - 1
+    at = (key * 0x2545F4914F6CDD1D >> 32) & mask  # wraps on purpose
+    while table[at, 0] != key and table[at, 0] != EMPTY:
+        at = (at + 1) & mask
+    return at
+
+
+@helper
+def combine(weight: int, other: int) -> int:
+    if weight == SHORTER or other == SHORTER:
+        return SHORTER
+    assert weight + other < 2**62, "a weight is about to wrap"
+    return weight + other
+
+
+@helper
+def deposit(table: Ints, key: int, weight: int) -> bool:
+    """Add the weight under its key. True if the key is new."""
+    at = slot(table, key)
+    new = table[at, 0] == EMPTY
+    table[at, 0], table[at, 1] = key, weight if new else combine(table[at, 1], weight)
+    return bool(new)
+
+
+@kernel("i2")
+def grown(table: Ints) -> Ints:
+    larger = np.full((4 * len(table) if len(table) < 2**20 else 2 * len(table), 2), EMPTY, np.int64)
+    for at in range(len(table)):
+        if table[at, 0] != EMPTY:
+            deposit(larger, table[at, 0], table[at, 1])
+    return larger

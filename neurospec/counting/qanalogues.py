@@ -1,0 +1,41 @@
+"""How many subspaces, bases and sets of points there are over F_q."""
+
+import math
+from functools import lru_cache
+
+from flint import fmpz
+
+
+def frames(n: int, size: int, q: int) -> fmpz:
+    """Lists of `size` independent vectors in F_q^n. With size = n, the order of GL_n."""
+    whole = fmpz(q) ** n if size else fmpz(1)
+    return math.prod((whole - fmpz(q) ** i for i in range(size)), start=fmpz(1))
+
+
+def subspaces(n: int, dimension: int, q: int) -> fmpz:
+    """The Gaussian binomial."""
+    return frames(n, dimension, q) // frames(dimension, dimension, q)
+
+
+@lru_cache(maxsize=2**14)
+def gaussian(n: int, dimension: int, q: int) -> int:
+    """`subspaces`, remembered: for the small arguments of the rank table."""
+    return int(subspaces(n, dimension, q))
+
+
+def in_no_hyperplane(within: list[int], q: int) -> int:
+    """How many things in F_q^e lie in no proper subspace, if within[i] lie in a given one of dimension i."""
+    e = len(within) - 1
+    return sum((-1) ** i * q ** math.comb(i, 2) * gaussian(e, i, q) * within[e - i] for i in range(e + 1))
+
+
+@lru_cache(maxsize=2**14)
+def spanning_sets(e: int, size: int, q: int) -> int:
+    """Sets of `size` projective points that span F_q^e."""
+    return in_no_hyperplane([math.comb(gaussian(i, 1, q), size) for i in range(e + 1)], q)
+
+
+@lru_cache(maxsize=2**14)
+def fully_supported(j: int, s: int, q: int) -> int:
+    """Subspaces of F_q^j of dimension s that lie in no coordinate hyperplane."""
+    return sum((-1) ** i * math.comb(j, i) * gaussian(j - i, s, q) for i in range(j + 1))

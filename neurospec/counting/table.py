@@ -1,0 +1,142 @@
+"""The rank table of this process, and how its entries are filled in.
+
+a(e, j, s) is the number of spaces of forms of dimension s that need all of e variables and exactly
+j neurons. It comes from a closed form, from what narrower entries leave, or from a search.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from neurospec.counting import store
+from neurospec.counting.closed_forms import FULL, all_spaces, table_entry, widest
+from neurospec.counting.plan import (
+    SHARD_WORK,
+    Block,
+    Cell,
+    Piece,
+    Search,
+    Sweep,
+    by_remainder,
+    cheapest,
+    needs_search,
+    searches,
+    total_work,
+)
+from neurospec.counting.powers import exponents, span_bound
+from neurospec.counting.qanalogues import gaussian
+from neurospec.counting.shards import Runner
+
+SEARCH, SWEEP = "orbit search", "sweep"
+PROBE_WORK = 2e6
+
+
+class Entry(NamedTuple):
+    value: int
+    route: str
+
+
+found: dict[Cell, Entry] = {}
+"""What searches have given so far."""
+
+
+def is_open(cell: Cell) -> bool:
+    return needs_search(cell) and cell not in found and not _filled(cell)
+
+
+def read(cell: Cell) -> Entry:
+    """An entry that is not open."""
+    powers, e, j, s = cell
+    if not max(e, s) <= j <= widest(powers, e, s):
+        return Entry(0, "")
+    if formula := table_entry(*cell):
+        return Entry(int(formula.value()), formula.route)
+    if by_remainder(cell):
+        return Entry(_left_for(cell) or 0, FULL)
+    assert not is_open(cell)
+    return found.get(cell, Entry(0, ""))
+
+
+def fill(block: Block, runner: Runner, wanted: Callable[[Cell], bool] = is_open) -> None:
+    """Search until no wanted entry is open. Each search may show that wider ones are not needed."""
+    if block.powers.literal:
+        assert len(exponents(block.powers, block.e)) == span_bound(block.powers, block.e)[0]
+    while pieces := cheapest(block, wanted):
+        _run(pieces[0], block, runner)
+
+
+def prepare(block: Block, runner: Runner) -> float:
+    """Take what is stored, and try the quick searches that may fill the space. Gives the work still to do."""
+    if runner.stored and total_work(cheapest(block, is_open)) > SHARD_WORK:
+        for search in searches(block, is_open):
+            for cell in search.cells:
+                if content := store.get(_key(cell)):
+                    value, route = content.decode().split(" ", 1)
+                    found[cell] = Entry(int(value, 16), route)
+    while work := total_work(cheapest(block, is_open)):
+        first = searches(block, is_open)[0]
+        likely = searches(block, lambda cell: is_open(cell) and not _probably_filled(cell))
+        if first.work > PROBE_WORK or first.work + total_work(likely) >= work / 4:
+            break
+        _run(first, block, Runner())
+    return work
+
+
+def _left_for(cell: Cell) -> int | None:
+    """How many spaces need j neurons or more, if that can be told."""
+    total = all_spaces(cell.powers, cell.e, cell.s)
+    return None if total is None else total - sum(read(cell._replace(j=j)).value for j in range(cell.j))
+
+
+def _filled(cell: Cell) -> bool:
+    """Whether narrower networks are known to reach every space."""
+    for j in range(max(cell.e, cell.s), cell.j):
+        if needs_search(narrower := cell._replace(j=j)) and narrower not in found:
+            return _left_for(narrower) == 0
+    return _left_for(cell) == 0
+
+
+def _probably_filled(cell: Cell) -> bool:
+    powers, e, j, s = cell
+    offered = math.comb(gaussian(e, 1, powers.q), j - 1) * gaussian(j - 1, s, powers.q)
+    return offered > 2 * gaussian(span_bound(powers, e)[0], s, powers.q)
+
+
+def _run(piece: Piece, block: Block, runner: Runner) -> None:
+    if piece.work < SHARD_WORK:
+        runner = Runner(advance=runner.advance)
+    entries = _search(piece, runner) if isinstance(piece, Search) else _sweep(piece, block.m, runner)
+    found.update(entries)
+    if runner.stored:
+        for cell, (value, route) in entries.items():
+            store.put(_key(cell), f"{value:x} {route}".encode())
+        runner.tidy()
+
+
+def _search(piece: Search, runner: Runner) -> dict[Cell, Entry]:
+    from neurospec.counting import search
+
+    values = search.run(piece, runner)
+    return {cell: Entry(value, SEARCH) for cell, value in zip(piece.cells, values, strict=True)}
+
+
+def _sweep(piece: Sweep, m: int, runner: Runner) -> dict[Cell, Entry]:
+    """A sweep counts the spaces in fewer variables too, so those are taken off."""
+    from neurospec.counting import sweep
+
+    powers, e, layers = piece.powers, piece.e, sweep.run(piece, runner.advance)
+    widths = range(e, max(m + 1, len(layers)))
+    for fewer in range(1, e):
+        fill(Block(powers, fewer, widths[-1], piece.most), Runner())
+    entries = {}
+    for j in widths:
+        for s in range(1, piece.most + 1):
+            within = layers[j][s] if j < len(layers) else 0
+            fewer = sum(gaussian(e, i, powers.q) * read(Cell(powers, i, j, s)).value for i in range(1, e))
+            entries[Cell(powers, e, j, s)] = Entry(within - fewer, SWEEP)
+    return entries
+
+
+def _key(cell: Cell) -> str:
+    powers, e, j, s = cell
+    return f"a({e}, {j}, {s}) q={powers.q} degrees={powers.degrees} literal={powers.literal}"
