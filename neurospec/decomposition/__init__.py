@@ -1,0 +1,1 @@
+"""Which targets a network outputs: SDC, least width and dimension, with certificates."""
