@@ -50,22 +50,23 @@ def count(network: Network, shortcuts: bool = True, runner: Runner | None = None
     return Count(int(total), ", ".join(sorted(routes & {table.SEARCH, table.SWEEP} or routes)))
 
 
-def prepare(network: Network, shortcuts: bool, runner: Runner) -> float:
-    """The work still to do after the quick steps of `table.prepare`. Raises if there is no way to do it."""
+def prepare(network: Network, shortcuts: bool, runner: Runner) -> dict[Hashable, float]:
+    """The `parts` still to do after the quick steps of `table.prepare`. Raises if they cannot be done."""
     powers = powers_of(network.r, network.q, network.model, shortcuts)
-    if (work := _arithmetic(network, powers)) == math.inf:
-        raise OutOfReach(
-            f"the count for {network} may have more than {MAX_COUNT_BITS:,} bits, which is the limit"
-        )
+    costs: dict[Hashable, float] = {network: _arithmetic(network, powers)}
+    if costs[network] == math.inf:
+        raise OutOfReach(f"the count for {network} may have over {MAX_COUNT_BITS:,} bits, which is the limit")
     for block in () if whole_count(network, powers) else _blocks(network, powers):
         if block not in _summed:
-            work += table.prepare(block, runner) if _preamble(block) < math.inf else math.inf
-        if work == math.inf:
+            costs[block] = _preamble(block)
+            for piece in table.prepare(block, runner) if costs[block] < math.inf else ():
+                costs |= piece.costs
+        if math.inf in costs.values():
             raise OutOfReach(
-                f"{network} is out of reach: no closed form applies, and a search in {block.e} variables "
-                "would not fit in memory. Try a smaller m or q."
+                f"{network} is out of reach: no closed form applies, and the search in {block.e} variables "
+                "is too large to set up or to hold in memory. Try a smaller m or q."
             )
-    return work
+    return costs
 
 
 def work(network: Network, shortcuts: bool = True) -> float:

@@ -92,7 +92,7 @@ class Sweep:
         spaces = sum(gaussian(span, s, q) for s in range(self.most + 1))
         if spaces > MAX_SWEPT_SPACES:
             return math.inf
-        neighbours = (spaces / self.group + span) * gaussian(self.e, 1, q) * q**self.most
+        neighbours: float = (spaces / self.group + span) * gaussian(self.e, 1, q) * q**self.most
         return 800 + _setup(self.powers, self.e) + self.most * span * (0.02 * spaces + 0.003 * neighbours)
 
 
@@ -144,7 +144,12 @@ def _has_arrays(powers: Powers, e: int) -> bool:
 
 def _setup(powers: Powers, e: int) -> float:
     q = powers.q
-    return 100 + 0.02 * q**2 + 0.03 * e * q**e + 0.005 * e * gaussian(e, 1, q) * span_bound(powers, e)[0]
+    return (
+        100
+        + 0.02 * q * q
+        + 0.03 * e * math.pow(q, e)
+        + 0.005 * e * gaussian(e, 1, q) * span_bound(powers, e)[0]
+    )
 
 
 class _Cost(NamedTuple):

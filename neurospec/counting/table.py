@@ -5,7 +5,7 @@ j neurons. It comes from a closed form, from what narrower entries leave, or fro
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from neurospec.counting import store
@@ -65,21 +65,21 @@ def fill(block: Block, runner: Runner, wanted: Callable[[Cell], bool] = is_open)
         _run(pieces[0], block, runner)
 
 
-def prepare(block: Block, runner: Runner) -> float:
-    """Take what is stored, and try the quick searches that may fill the space. Gives the work still to do."""
+def prepare(block: Block, runner: Runner) -> Sequence[Piece]:
+    """Take what is stored, and try the quick searches that may fill the space. Gives what is left."""
     if runner.stored and total_work(cheapest(block, is_open)) > SHARD_WORK:
         for search in searches(block, is_open):
             for cell in search.cells:
                 if content := store.get(_key(cell)):
                     value, route = content.decode().split(" ", 1)
                     found[cell] = Entry(int(value, 16), route)
-    while work := total_work(cheapest(block, is_open)):
+    while pieces := cheapest(block, is_open):
         first = searches(block, is_open)[0]
         likely = searches(block, lambda cell: is_open(cell) and not _probably_filled(cell))
-        if first.work > PROBE_WORK or first.work + total_work(likely) >= work / 4:
+        if first.work > PROBE_WORK or first.work + total_work(likely) >= total_work(pieces) / 4:
             break
         _run(first, block, Runner())
-    return work
+    return pieces
 
 
 def _left_for(cell: Cell) -> int | None:

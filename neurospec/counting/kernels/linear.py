@@ -21,16 +21,16 @@ SHORTER = -1  # the weight of a space that has a shorter decomposition; it absor
 
 def kernel(arguments: str) -> Callable[[F], F]:
     """Compile now, for these argument types: u for codes or i for integers, then the number of axes."""
-    kinds = {"u": numba.uint16, "i": numba.int64}
-    types = [(kinds[kind], int(axes)) for kind, axes in arguments.split()]
+    kinds: dict[str, Any] = {"u": numba.uint16, "i": numba.int64}
+    types = [(kinds[word[0]], int(word[1])) for word in arguments.split()]
     signature = tuple(numba.types.Array(kind, axes, "C") if axes else kind for kind, axes in types)
     return cast("Callable[[F], F]", numba.njit([signature], cache=True, nogil=True, error_model="numpy"))
 
 
 def helper(function: F) -> F:
     """Compile into each kernel that calls it. It may not allocate, and so counts no references."""
-    options: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
-    return cast("F", numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function))
+    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast("F", numba.njit(error_model="numpy", forceinline=True, **options)(function))
 
 
 @helper

@@ -1,0 +1,100 @@
+"""A user's counts as one job: estimated first, refused if too long, then run with progress and stored."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from neurospec.counting import engine
+from neurospec.counting.engine import Count
+from neurospec.counting.plan import SHARD_WORK
+from neurospec.counting.shards import Runner
+from neurospec.errors import InputError, OutOfReach
+from neurospec.fields import whole_number
+from neurospec.network import Network
+from neurospec.progress import progress
+
+ENGINES = ("fast", "reference")
+MAX_MINUTES = 10.0
+MAX_THREADS = 1024
+
+
+@dataclass(frozen=True)
+class Options:
+    engine: str = "fast"
+    threads: int | None = None
+    scheduler: str | None = None
+    max_minutes: float = MAX_MINUTES
+
+    def __post_init__(self) -> None:
+        if self.engine not in ENGINES:
+            raise InputError(f"unknown engine {self.engine!r}: choose from {', '.join(ENGINES)}")
+        if self.threads is not None and not 1 <= whole_number("threads", self.threads) <= MAX_THREADS:
+            raise InputError(f"the number of threads must be from 1 to {MAX_THREADS}, not {self.threads}")
+        if not self.max_minutes > 0:
+            raise InputError(f"the limit in minutes must be above 0, not {self.max_minutes}")
+        if self.scheduler and (self.threads or self.engine == "reference"):
+            raise InputError("a scheduler goes with neither a number of threads nor the reference engine")
+
+
+def count_all(networks: Sequence[Network], options: Options) -> list[Count]:
+    if options.engine == "reference":
+        return _enumerate_all(networks, options)
+    costs: dict[Hashable, float] = {}
+    for network in networks:
+        costs |= engine.prepare(network, True, Runner(stored=True))
+    with _runner(sum(costs.values()), options) as runner:
+        counts = []
+        for network in networks:
+            counts.append(engine.count(network, runner=runner))
+            runner.advance(costs.pop(network, 0))
+        return counts
+
+
+def _enumerate_all(networks: Sequence[Network], options: Options) -> list[Count]:
+    from neurospec import reference
+
+    works = [reference.work(network) for network in networks]
+    if math.inf in works:
+        network = networks[works.index(math.inf)]
+        raise OutOfReach(f"{network} has too many outputs for the reference to list. Try the fast engine.")
+    _admit(sum(works), 1, options)
+    counts = []
+    with progress("Listing outputs", sum(works)) as advance:
+        for network, work in zip(networks, works, strict=True):
+            counts.append(Count(reference.count(network), "reference"))
+            advance(work)
+    return counts
+
+
+@contextmanager
+def _runner(work: float, options: Options) -> Iterator[Runner]:
+    if work < min(SHARD_WORK, options.max_minutes * 60e6) and not options.scheduler:
+        yield Runner()  # sooner done than the threads and the progress bar are loaded
+        return
+    from neurospec.counting.executors import Threads, cluster, cores
+
+    with ExitStack() as stack:
+        if options.scheduler:
+            executor, threads = stack.enter_context(cluster(options.scheduler))
+        else:
+            threads = options.threads or cores()
+            executor = stack.enter_context(Threads(threads))
+        _admit(work, threads if options.scheduler else min(threads, cores()), options)
+        yield Runner(executor, stored=True, advance=stack.enter_context(progress("Counting", work)))
+
+
+def _admit(work: float, cores: int, options: Options) -> None:
+    minutes = work / 60e6 / cores
+    if minutes > options.max_minutes:
+        raise OutOfReach(
+            f"this would take about {_duration(minutes)} on {cores} core{'s' * (cores > 1)}, "
+            f"over the limit of {_duration(options.max_minutes)}. "
+            "Lift it with --max-minutes inf (in Python, max_minutes=math.inf)."
+        )
+
+
+def _duration(minutes: float) -> str:
+    units = {"years": 525_960, "days": 1440, "hours": 60, "minutes": 1}
+    name, size = next((unit for unit in units.items() if minutes >= 2 * unit[1]), ("seconds", 1 / 60))
+    return f"{float(f'{minutes / size:.2g}'):,g} {name}"
