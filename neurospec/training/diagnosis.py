@@ -8,7 +8,7 @@ from neurospec.training.floors import Floor, Inputs, floor, is_spectral, loss
 from neurospec.training.forms import Array, Target, Weights
 
 CLOSE = 1e-3  # a loss within this share of the floor has reached it,
-NEGLIGIBLE = 1e-6  # and so has one within this share of the zero network's loss
+NEGLIGIBLE = 1e-9  # and so has one within this share of the zero network's loss
 FAINT = 0.02  # a neuron whose output is under this share of the error has collapsed
 PARALLEL = 1e-3  # radians
 
@@ -24,6 +24,7 @@ class Neuron:
 class Diagnosis:
     floor: Floor
     loss: float
+    fits: bool  # the loss is next to nothing
     at_floor: bool  # or, where the floor is not known, at the best loss found
     neurons: tuple[Neuron, ...]
 
@@ -50,7 +51,8 @@ def diagnose(target: Target, weights: Weights, inputs: Inputs = "gaussian", seed
         twin = next((i for i in np.flatnonzero(parallel[j, :j]) if not neurons[i].lost), None)
         lost = "collapsed" if square <= faint else None if twin is None else f"parallel to neuron {twin + 1}"
         neurons.append(Neuron(float(strengths[j]), float(balances[j]), lost))
-    return Diagnosis(best, theirs, bool(reached(theirs, best.upper, zero_loss)), tuple(neurons))
+    fits, at_floor = (bool(reached(theirs, level, zero_loss)) for level in (0, best.upper))
+    return Diagnosis(best, theirs, fits, at_floor, tuple(neurons))
 
 
 def _mean_squares(target: Target, inputs: Inputs, weights: Weights) -> list[float]:

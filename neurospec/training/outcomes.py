@@ -8,7 +8,7 @@ import numpy as np
 from neurospec.training.diagnosis import reached
 from neurospec.training.flattening import ranks
 from neurospec.training.forms import Array, Weights
-from neurospec.training.protocol import Training
+from neurospec.training.protocol import Runs
 
 COLLAPSED = 0.01  # a strength or singular value under this share of the target's size counts as zero
 TOLERANCE = 0.1  # of the ratio of two strengths, within which they are balanced
@@ -27,46 +27,46 @@ class Basin:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcomes:
-    """The runs that did not diverge. The first axis of every array is one of those."""
+class Training:
+    """All runs, and what those that did not diverge learned. Arrays here have a row for each of those."""
 
-    training: Training
+    runs: Runs
 
     @cached_property
     def kept(self) -> Array:
-        return np.flatnonzero(~self.training.diverged)
+        return np.flatnonzero(~self.runs.diverged)
 
     @cached_property
     def initial(self) -> Weights:
-        return Weights(*(layer[self.kept] for layer in self.training.initial))
+        return Weights(*(layer[self.kept] for layer in self.runs.initial))
 
     @cached_property
     def final(self) -> Weights:
-        return Weights(*(layer[self.kept] for layer in self.training.final))
+        return Weights(*(layer[self.kept] for layer in self.runs.final))
 
     @cached_property
     def log_losses(self) -> Array:
-        return self.log(self.training.losses[self.kept])
+        return self.log(self.runs.losses[self.kept])
 
     def log(self, losses: Array) -> Array:
         """log10, with a loss that rounds to zero counted as the rounding error."""
-        rounding = np.finfo(float).eps ** 2 * self.training.zero_losses.mean() + 1e-300
+        rounding = np.finfo(float).eps ** 2 * self.runs.zero_losses.mean() + 1e-300
         return np.asarray(np.log10(np.maximum(losses, rounding)))
 
     @cached_property
     def at_floor(self) -> Array:
-        return reached(self.training.losses, self.training.floors, self.training.zero_losses)[self.kept]
+        return reached(self.runs.losses, self.runs.floors, self.runs.zero_losses)[self.kept]
 
     @cached_property
     def ranks(self) -> Array:
-        return ranks(self.final, self.training.target.r, COLLAPSED * self.training.target.size)
+        return ranks(self.final, self.runs.target.r, COLLAPSED * self.runs.target.size)
 
     @cached_property
     def names(self) -> Array:
         """The basin of each run, by the ratios of the first neuron's strength to the others'."""
-        strengths = self.final.strengths(self.training.target.r)
+        strengths = self.final.strengths(self.runs.target.r)
         balanced = (np.abs(strengths[:, :1] - strengths) < TOLERANCE * strengths).all(axis=1)
-        collapsed = strengths.max(axis=1) <= COLLAPSED * self.training.target.size
+        collapsed = strengths.max(axis=1) <= COLLAPSED * self.runs.target.size
         places = np.select([collapsed, balanced], [-1, 0], 1 + strengths.argmax(axis=1))
         return np.array(self._all_names)[places]
 
@@ -84,7 +84,7 @@ class Outcomes:
 
     @property
     def _all_names(self) -> list[str]:
-        return [BALANCED, *(f"neuron {j + 1} dominates" for j in range(self.training.m)), ALL_ZERO]
+        return [BALANCED, *(f"neuron {j + 1} dominates" for j in range(self.runs.m)), ALL_ZERO]
 
     def _basin(self, name: str) -> Basin:
         inside = self.names == name
@@ -94,8 +94,8 @@ class Outcomes:
             runs=int(inside.sum()),
             ranks=dict(zip(found.tolist(), counts.tolist(), strict=True)),
             mean_log_loss=float(self.log_losses[inside].mean()),
-            median_loss=float(np.median(self.training.losses[self.kept[inside]])),
-            median_floor=float(np.median(self.training.floors[self.kept[inside]])),
+            median_loss=float(np.median(self.runs.losses[self.kept[inside]])),
+            median_floor=float(np.median(self.runs.floors[self.kept[inside]])),
             at_floor=int(self.at_floor[inside].sum()),
         )
 

@@ -64,7 +64,7 @@ class Protocol:
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Runs:
     """What the runs did. The first axis of every array is the run."""
 
     target: Target
@@ -91,11 +91,15 @@ class Training:
         return np.asarray(~(self.losses <= DIVERGED * np.maximum(self.curves[:, 0], self.zero_losses)))
 
     @property
+    def has_floors(self) -> bool:
+        return not np.isnan(self.floors).any()
+
+    @property
     def draws_points(self) -> bool:
         return isinstance(self.inputs, str) and self.protocol.sample != "population"
 
 
-def train(target: Target, m: int, inputs: Inputs, protocol: Protocol, find_floors: bool = True) -> Training:
+def run(target: Target, m: int, inputs: Inputs, protocol: Protocol) -> Runs:
     n, k, runs = target.n, target.k, protocol.runs
     size = protocol.points if isinstance(inputs, str) else len(inputs)
     if max(runs * max(m * (n + k), CURVE_POINTS), size * max(n, m, k)) > MAX_NUMBERS:
@@ -107,12 +111,11 @@ def train(target: Target, m: int, inputs: Inputs, protocol: Protocol, find_floor
     epochs = np.unique(np.r_[0, np.geomspace(1, protocol.epochs, CURVE_POINTS - 1).round().astype(int)])
     batch, curves = as_batch(initial), np.empty((runs, len(epochs)))
     zero_losses, floors, best = np.empty(runs), np.full(runs, np.nan), None
-    if find_floors:
-        with suppress(OutOfReach):
-            best = floor(target, m, inputs, protocol.seed)
+    with suppress(OutOfReach):
+        best = floor(target, m, inputs, protocol.seed)
     # The floor of a law is also that of points drawn from it only when it is zero.
     if best and (best.exact == "0" or not isinstance(inputs, str) or protocol.sample == "population"):
-        floors[:], find_floors = best.upper, False
+        floors[:] = best.upper
     optimiser = OPTIMISERS[protocol.optimiser]
     with progress("training", runs * protocol.epochs) as advance, np.errstate(all="ignore"):
         for part, objective in _objectives(target, m, inputs, protocol, for_points):
@@ -121,11 +124,11 @@ def train(target: Target, m: int, inputs: Inputs, protocol: Protocol, find_floor
                 curves[part, i] = objective.loss(state)
                 advance(int(state.shape[-1] * (epochs[i] - epochs[max(0, i - 1)])))
             batch[..., part], zero_losses[part] = state, objective.loss(0 * start)
-            if find_floors and m * n <= search.MAX_INPUT_WEIGHTS:
+            if np.isnan(floors[part]).any() and m * n <= search.MAX_INPUT_WEIGHTS:
                 floors[part] = _least_losses(objective, state, protocol.sample == "fresh", for_floors)
     if protocol.sample == "shared":
         floors[:] = floors.min()
-    return Training(
+    return Runs(
         target, inputs, protocol, initial, as_weights(batch, n), epochs, curves, zero_losses, floors, best
     )
 
@@ -143,8 +146,8 @@ def _objectives(
     n, r, runs, size = target.n, target.r, protocol.runs, protocol.points
     if isinstance(inputs, str) and protocol.sample == "fresh":
         if not moments_are_smaller(n, r, size):
-            for run in range(runs):
-                yield slice(run, run + 1), on_points(target, draw(inputs, (size, n), rng))
+            for i in range(runs):
+                yield slice(i, i + 1), on_points(target, draw(inputs, (size, n), rng))
             return
         nodes = monomial_count(n, r)
         for part in pieces(runs, max(nodes * (nodes // 4 + 2 * m), size * n // 16)):
