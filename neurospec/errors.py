@@ -1,5 +1,8 @@
 """The two ways in which neurospec declines to answer. Anything else raised is a bug."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+
 
 class InputError(ValueError):
     """The input is wrong or ambiguous. The message names the cause; the command exits with 2."""
@@ -7,3 +10,8 @@ class InputError(ValueError):
 
 class OutOfReach(Exception):
     """The question is sound but costs more than is allowed. The command exits with 3."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about a misspelt word, or nothing if no known word is close."""
+    return "".join(f"; did you mean {match!r}?" for match in get_close_matches(word.lower(), list(known), 1))

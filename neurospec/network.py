@@ -25,6 +25,12 @@ def checked(name: str, value: int) -> int:
     return value
 
 
+def checked_model(model: str) -> Model:
+    if model not in MODELS:
+        raise InputError(f"unknown model {model!r}: choose from {', '.join(MODELS)}")
+    return model
+
+
 @dataclass(frozen=True)
 class Network:
     """x -> W2 (W1 x)^r over F_q, with n inputs, m neurons and k outputs."""
@@ -40,8 +46,7 @@ class Network:
         for name in LEAST:
             object.__setattr__(self, name, checked(name, getattr(self, name)))
         object.__setattr__(self, "q", field(self.q).q)
-        if self.model not in MODELS:
-            raise InputError(f"unknown model {self.model!r}: choose from {', '.join(MODELS)}")
+        checked_model(self.model)
 
     @property
     def field(self) -> Field:

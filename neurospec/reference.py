@@ -84,7 +84,7 @@ def work(net: Network) -> float:
     n, m, k, r, q = net.n, net.m, net.k, net.r, net.q
     if q > MAX_TABLE_ORDER or n + k > 30 / math.log2(q) or r > 10**4:
         return math.inf
-    columns = q**n if net.model == "function" else monomial_count(n, r)
+    columns: int = q**n if net.model == "function" else monomial_count(n, r)
     lines, scalings = (q**n - 1) // (q - 1), q**k - 1
 
     def reached(neurons: int) -> int:
@@ -93,6 +93,6 @@ def work(net: Network) -> float:
 
     if (q ** (n + k) + reached(m)) * (200 + 8 * k * columns) > MAX_BYTES:
         return math.inf
-    rows = q ** (n + k) + reached(1) * reached(m - 1) + 2 * reached(m)
+    rows: int = q ** (n + k) + reached(1) * reached(m - 1) + 2 * reached(m)
     expanding = columns * n * 4 * r.bit_length() if net.model != "function" else 0
     return 60 + q * q / 100 + expanding + 5 * min(m, 8) * reached(1) + rows * (0.12 + 0.006 * k * columns)

@@ -87,6 +87,7 @@ class Claim:
     place: str  # where it stands, such as "Lemma 4.1"
     statement: str  # in our own words, as plain text
     latex: str = ""  # without delimiters
+    reading: str = ""  # how a claim in the formula language was read
     check: Check
     recorded: Verdict | None = "holds"  # the verdict that the check gives under every budget
     witness: Case | None = None  # the pinned smallest counterexample of a refuted claim

@@ -1,7 +1,7 @@
 """The search for a counterexample: cheapest cases in order, then Hypothesis."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -29,7 +29,7 @@ def compare(claimed: object, actual: object, route: str = "enumeration", trivial
     return Trial(bool(claimed == actual), claimed, actual, route, trivial)
 
 
-Trials = list[tuple[Case, Trial]]
+Trials = Sequence[tuple[Case, Trial]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,8 +48,8 @@ class Property:
     examples: tuple[int, int, int] = (10, 50, 500)  # drawn under the quick, standard and deep budgets
 
     def __call__(self, budget: Budget) -> Evidence:
-        trials: Trials = []
-        without: dict[str, Trials] = {name: [] for name in self.hypotheses}
+        trials: list[tuple[Case, Trial]] = []
+        without: dict[str, list[tuple[Case, Trial]]] = {name: [] for name in self.hypotheses}
 
         def fails(case: Case) -> bool:
             broken = [name for name, meets in self.hypotheses.items() if not meets(**case)]

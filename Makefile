@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: audit test lint wheel reports
+
+audit: .venv/installed
+	$(BIN)/neurospec audit
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+reports: .venv/installed
+	$(BIN)/neurospec audit --out reports
+
+# The built wheel, in a clean environment outside the checkout.
+wheel: .venv/installed-dev
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	$(BIN)/python -m build --wheel --outdir "$$scratch" .; \
+	cd "$$scratch"; $(CURDIR)/$(BIN)/python -m venv env; env/bin/pip install --quiet *.whl; \
+	env/bin/neurospec audit --budget quick --out report; \
+	env/bin/pytest --quiet --pyargs neurospec -m spec --spec-budget quick -k 'example or lemma'
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

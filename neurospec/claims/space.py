@@ -1,0 +1,269 @@
+"""The cases that meet a claim's conditions, the plainest first.
+
+Variables take their values one after another. Each has a short list of options, given the earlier
+ones: its smallest values, a thinning tail of large ones, and the values at which a condition turns.
+An option has a weight, a case has the product of its options' weights, and light cases come first.
+So one variable goes far while the others stay small, or several go a little way.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import count, islice
+from typing import NamedTuple
+
+from flint import fmpz
+
+from neurospec.fields import MAX_ORDER_BITS, field, prime_power
+from neurospec.syntax import Node, TooLarge, Undefined, evaluate
+from neurospec.syntax.tree import Count, Name, Number, Relation, children, free_names, is_condition, walk
+
+Point = dict[str, int]
+
+SHAPE = ("n", "m", "k", "r", "q")
+DENSE = 32  # this many of a variable's first options are all kept
+BOUND_WEIGHT, LANDMARK_WEIGHT = 3.0, 6.0
+MAX_WEIGHT = 20.0
+MAX_LANDMARKS = 12
+
+
+class Option(NamedTuple):
+    weight: float
+    value: int
+
+
+class Space:
+    """`formula` tells which variables matter, the others staying at their least, and its numbers are landmarks."""
+
+    def __init__(self, conditions: Sequence[Node], formula: Node | None = None, extra: Sequence[str] = ()):
+        self.names = (*SHAPE, *extra)
+        self.conditions = [(condition, variables(condition)) for condition in conditions]
+        self.varied = frozenset(SHAPE if formula is None else variables(formula)).union(
+            *(used for _, used in self.conditions)
+        )
+        self._landmarks = sorted(set(_constants(formula)))[:MAX_LANDMARKS] if formula else []
+        self._options: dict[tuple[object, ...], list[Option]] = {}
+        self._alone = {name: self._options_alone(name) for name in self.names}
+
+        # A pinned variable goes first, and one that a condition gives in terms of others goes last.
+        derived = {name for condition in conditions for name in _derived(condition)}
+        self.order = sorted(
+            ("q", *extra, "r", "m", "n", "k"), key=lambda name: (len(self._alone[name]) > 3, name in derived)
+        )
+        self._joint = {
+            name: [(c, used) for c, used in self.conditions if {name} < used <= set(self.order[: depth + 1])]
+            for depth, name in enumerate(self.order)
+        }
+        self._reads = {
+            name: sorted({"q" if name == "r" else name}.union(*(used for _, used in joint)) - {name})
+            for name, joint in self._joint.items()
+        }
+
+    def meets(self, case: Point) -> bool:
+        values = with_p(case)
+        return all(_true(condition, values) for condition, _ in self.conditions)
+
+    def cases(self, limit: int) -> list[Point]:
+        """Up to `limit` of the lightest cases."""
+        found: list[tuple[float, Point | None]] = []
+        bound = 1.0
+        if all(_true(condition, {}) for condition, used in self.conditions if not used):
+            while bound < MAX_WEIGHT ** len(self.names):
+                found = list(self._within(bound, 1, {}, 0))
+                # The last two tests end the search where most choices lead nowhere.
+                if sum(bool(case) for _, case in found) >= limit:
+                    break
+                if len(found) > 20 * limit + 5000 or len(self._options) > limit + 1000:
+                    break
+                bound *= 1.5
+        found.sort(key=lambda pair: pair[0])
+        return [self._tidy(case) for _, case in found if case][:limit]
+
+    def _within(
+        self, bound: float, weight: float, chosen: Point, depth: int
+    ) -> Iterator[tuple[float, Point | None]]:
+        if depth == len(self.order):
+            yield weight, chosen
+            return
+        name = self.order[depth]
+        options = self.options(name, chosen)
+        if not options:
+            yield weight, None
+        for option in options:
+            if weight * option.weight <= bound:
+                yield from self._within(
+                    bound, weight * option.weight, chosen | {name: option.value}, depth + 1
+                )
+
+    def at_ranks(self, ranks: Point) -> Point | None:
+        """The case in which each variable takes its option of that rank, or its last."""
+        chosen: Point = {}
+        for name in self.order:
+            if not (options := self.options(name, chosen)):
+                return None
+            chosen[name] = options[min(ranks[name], len(options) - 1)].value
+        return self._tidy(chosen)
+
+    def ranks(self, case: Point) -> Point:
+        chosen: Point = {}
+        ranks = {}
+        for name in self.order:
+            ranks[name] = bisect_left([option.value for option in self.options(name, chosen)], case[name])
+            chosen[name] = case[name]
+        return ranks
+
+    def options(self, name: str, chosen: Point) -> list[Option]:
+        """The values open to a variable once those before it are chosen, in increasing order."""
+        key = name, *map(chosen.get, self._reads[name])
+        if key not in self._options:
+            values, joint = with_p(chosen), [condition for condition, _ in self._joint[name]]
+            marked = dict.fromkeys(_near(name, _turns(joint, name, values)), BOUND_WEIGHT)
+            if name == "r" and "q" in values and name in self.varied:
+                marked = dict.fromkeys(_special_degrees(values["p"], values["q"]), LANDMARK_WEIGHT) | marked
+            weights = {value: w for value, w in marked.items() if _allows(self._own(name), name, value, {})}
+            for value, weight in self._alone[name].items():
+                weights[value] = min(weight, weights.get(value, weight))
+            allowed = [value for value in sorted(weights) if _allows(joint, name, value, values)]
+            self._options[key] = [
+                Option(min(weights[value], max(1, rank) ** 0.7), value) for rank, value in enumerate(allowed)
+            ]
+        return self._options[key]
+
+    def _own(self, name: str) -> list[Node]:
+        return [condition for condition, used in self.conditions if used == {name}]
+
+    def _options_alone(self, name: str) -> dict[int, float]:
+        """The values that the conditions on this variable alone allow, each with the most that it may weigh."""
+        if name not in self.varied:
+            return {2 if name == "q" else 1: 1}
+        own = self._own(name)
+        pool = _fields() if name == "q" else range(1, 1025)
+        weights = dict.fromkeys(_thinned(name, (v for v in pool if _allows(own, name, v, {}))), MAX_WEIGHT)
+        bounds = [*_turns(own, name, {}), *(value for condition in own for value in _constants(condition))]
+        marked = dict.fromkeys(_near(name, self._landmarks), LANDMARK_WEIGHT)
+        marked |= dict.fromkeys(_near(name, bounds, reach=8), BOUND_WEIGHT)
+        # No neuron at all is a degenerate case, tried only where a condition names it.
+        if any(
+            Name(name) in children(c) and Number(0) in children(c) for c in own if isinstance(c, Relation)
+        ):
+            marked |= {} if name in ("n", "k", "r", "q") else {0: 1}
+        return weights | {value: w for value, w in marked.items() if _allows(own, name, value, {})}
+
+    def _tidy(self, chosen: Point) -> Point:
+        return {name: chosen[name] for name in self.names}
+
+
+def variables(node: Node) -> frozenset[str]:
+    """The variables that a formula depends on. The field q stands for its characteristic too."""
+    names = free_names(node)
+    on_field = "p" in names or any(isinstance(part, Count) for part in walk(node))
+    return names - {"p"} | ({"q"} if on_field else set())
+
+
+def with_p(case: Point) -> Point:
+    return case | {"p": field(case["q"]).p} if "q" in case else case
+
+
+def size(case: Point) -> tuple[float, ...]:
+    """What "smallest" means: the number of weight vectors times the number of monomials."""
+    n, m, k, r, q = (min(case[name], 10**15) for name in SHAPE)
+    monomials = math.lgamma(n + r) - math.lgamma(r + 1) - math.lgamma(n)
+    return round(m * (n + k) * math.log(q) + monomials, 9), *case.values()
+
+
+def next_field(q: int, step: int, prime: bool = False) -> int:
+    """The first order of a field from q on, going up or down."""
+    return next(
+        x for x in count(max(q, 2), step) if (found := prime_power(x)) and not (prime and found[1] > 1)
+    )
+
+
+@cache
+def _fields() -> list[int]:
+    primes = [p for p in range(2, 2**14) if fmpz(p).is_prime()]
+    small = {p**e for p in primes for e in range(1, int(math.log(2**20, p)) + 1)}
+    return [*sorted(small), 2**31 - 1, 2**61 - 1]
+
+
+def _thinned(name: str, values: Iterable[int]) -> Iterator[int]:
+    last = 0
+    for rank, value in enumerate(values):
+        if rank < DENSE or value > 1.5 * last:
+            yield (last := value)
+        elif name == "q" and value < 400 and field(value).degree > 1:
+            yield value
+
+
+def _special_degrees(p: int, q: int) -> set[int]:
+    """Where multinomials vanish, where forms are like Hermitian ones, and where x^r folds on F_q."""
+    return {p - 1, p, p + 1, 2 * p, p**2, p**2 + 1, p**3 + 1, q - 1, q, q + 1, 2 * q - 1}
+
+
+def _near(name: str, marks: Iterable[int], reach: int = 3) -> Iterator[int]:
+    for mark in set(marks):
+        if name != "q":
+            yield from range(max(1, mark - 2), mark + reach)
+        elif 2 <= mark < 2 ** (MAX_ORDER_BITS // 4):
+            above, below = next_field(mark, 1, prime=True), next_field(mark - 1, -1, prime=True)
+            yield from (above, above**2, above**3, below, below**2, next_field(mark - 1, -1))
+            yield from islice(filter(prime_power, count(mark)), reach)
+
+
+def _true(condition: Node, values: Point) -> bool:
+    try:
+        return bool(evaluate(condition, values))
+    except (Undefined, TooLarge):
+        return False
+
+
+def _allows(conditions: Sequence[Node], name: str, value: int, values: Point) -> bool:
+    trial = values | ({"q": value, "p": field(value).p} if name == "q" else {name: value})
+    return all(_true(condition, trial) for condition in conditions)
+
+
+def _turns(conditions: Sequence[Node], name: str, values: Point) -> Iterator[int]:
+    """For each comparison, the first value of the variable at which its sides change order."""
+    for relation in (part for condition in conditions for part in walk(condition)):
+        if (
+            isinstance(relation, Relation)
+            and name in (used := variables(relation))
+            and used <= {name, *values}
+        ):
+            with suppress(Undefined, TooLarge):
+                yield from _turn(_order_of_sides(relation, name, values), 2 if name == "q" else 1)
+
+
+def _order_of_sides(relation: Relation, name: str, values: Point) -> Callable[[int], bool]:
+    def left_is_less(x: int) -> bool:
+        trial = values | ({"q": x, "p": x} if name == "q" else {name: x})
+        return evaluate(relation.left, trial) < evaluate(relation.right, trial)
+
+    return left_is_less
+
+
+def _turn(side: Callable[[int], bool], low: int) -> Iterator[int]:
+    first = side(low)
+    for high in (16, 256, 2**16, 2**32, 2**62):
+        if side(high) != first:
+            yield low + bisect_left(range(low, high), True, key=lambda x: side(x) != first)
+            return
+        low = high
+
+
+def _constants(node: Node) -> Iterator[int]:
+    """The numbers in a formula that a variable might have to pass. Small ones are passed anyway."""
+    if is_condition(node) or variables(node):
+        yield from (value for child in children(node) for value in _constants(child))
+    elif not free_names(node):
+        with suppress(Undefined, TooLarge):
+            if 8 < (value := abs(math.floor(evaluate(node, {})))) < 2 ** (MAX_ORDER_BITS // 4):
+                yield value
+
+
+def _derived(condition: Node) -> Iterator[str]:
+    if isinstance(condition, Relation):
+        for side, other in ((condition.left, condition.right), (condition.right, condition.left)):
+            if isinstance(side, Name) and not isinstance(other, Name) and variables(other) - variables(side):
+                yield from variables(side)

@@ -1,0 +1,49 @@
+"""A page as Markdown, in the dialect that git hosts draw."""
+
+import re
+from collections.abc import Sequence
+
+from neurospec.report.page import Block, Code, Facts, Heading, Math, Page, Table, Text
+
+# What could open markup, a tag, an entity, a formula, a cell or a bare link, or begin a list or heading.
+SPECIAL = re.compile(r"[\\`*_\[\]<>&|$~#@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)")
+
+
+def escape(text: str) -> str:
+    line = " ".join(text.split())
+
+    def escaped(found: re.Match[str]) -> str:
+        needless = found[0] in ".)" and not re.fullmatch(r"\d+|.*www", line[: found.start()][-12:])
+        return found[0] if needless else "\\" + found[0]
+
+    return SPECIAL.sub(escaped, line)
+
+
+def render(page: Page) -> str:
+    return "\n\n".join(map(_block, page))
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """From cells that are already Markdown."""
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"#### {escape(text)}"
+        case Text(text):
+            return escape(text)
+        case Code(text):
+            return _fenced("text", text)
+        case Math(latex):
+            return _fenced("math", latex)
+        case Facts(pairs):
+            return "\n".join(f"- **{escape(label)}:** {escape(value)}" for label, value in pairs)
+        case Table(header, rows):
+            return table([*map(escape, header)], [[*map(escape, row)] for row in rows])
+
+
+def _fenced(language: str, text: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", text + " ``"))))
+    return f"{fence}{language}\n{text}\n{fence}"
