@@ -21,7 +21,7 @@ class Space:
 
     def apply(self, matrices: Codes, twists: Codes, vectors: Codes) -> Codes:
         """[g, v] is matrices[g] times vectors[v] after the automorphism twists[g]."""
-        twisted, negated = twists[:, vectors], self.field[SUB, 0][matrices]
+        twisted, negated = self.automorphisms[:, vectors][twists], self.field[SUB, 0][matrices]
         images = np.zeros_like(twisted)
         for c in range(vectors.shape[1]):
             images = self.field[SUB][images, self.field[MUL][twisted[:, :, c, None], negated[:, None, :, c]]]
@@ -29,14 +29,6 @@ class Space:
 
     def locate(self, vectors: Codes) -> Ints:
         return np.asarray(self.index[vectors @ self.field.shape[1] ** np.arange(vectors.shape[-1])[::-1]])
-
-    def sparse(self, matrices: Codes) -> Ints:
-        """Matrices that act on rows, as `kernels.linear.move` takes them."""
-        entries = np.zeros((len(matrices), matrices.shape[1] ** 2, 3), np.int64)
-        for listed, matrix in zip(entries, matrices, strict=True):
-            rows, columns = matrix.nonzero()
-            listed[: len(rows)].T[:] = rows, columns, self.field[SUB, 0][matrix[rows, columns]]
-        return entries
 
 
 @lru_cache(maxsize=2)

@@ -5,11 +5,19 @@ from functools import lru_cache
 
 from flint import fmpz
 
+from neurospec.fields import field
+
 
 def frames(n: int, size: int, q: int) -> fmpz:
     """Lists of `size` independent vectors in F_q^n. With size = n, the order of GL_n."""
     whole = fmpz(q) ** n if size else fmpz(1)
     return math.prod((whole - fmpz(q) ** i for i in range(size)), start=fmpz(1))
+
+
+@lru_cache(maxsize=2**10)
+def symmetries(e: int, q: int) -> int:
+    """Changes of e variables up to a scalar, each with a field automorphism."""
+    return int(frames(e, e, q)) // (q - 1) * field(q).degree
 
 
 def subspaces(n: int, dimension: int, q: int) -> fmpz:

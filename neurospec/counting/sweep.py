@@ -8,6 +8,7 @@ from neurospec.counting import geometry
 from neurospec.counting.kernels.linear import Codes, row_reduce
 from neurospec.counting.kernels.sweep import spread
 from neurospec.counting.plan import Sweep
+from neurospec.counting.qanalogues import symmetries
 from neurospec.fields import field
 
 
@@ -16,9 +17,12 @@ def run(sweep: Sweep, advance: Callable[[float], object] = lambda work: None) ->
     q = sweep.powers.q
     space, vectors = geometry.space(q, sweep.e), geometry.point_powers(sweep.powers, sweep.e)
     numbering = geometry.numbering(vectors.shape[1], sweep.most, q)
-    maps, twists = space.sparse(_generators(sweep)), space.automorphisms[[0, 0]]
+    shear, cycle = _generators(sweep)
     left = total = int(numbering[0, 0])
-    seen, waiting = np.zeros(total // 16 + 1, np.uint16), np.empty(min(total, sweep.group) + 1, np.int64)
+    seen, waiting = (
+        np.zeros(total // 16 + 1, np.uint16),
+        np.empty(min(total, symmetries(sweep.e, q)) + 1, np.int64),
+    )
     zero = total - 1
     seen[zero // 16] = 1 << zero % 16
     layers, frontier, left = [[1] + [0] * sweep.most], [zero], left - 1
@@ -26,7 +30,7 @@ def run(sweep: Sweep, advance: Callable[[float], object] = lambda work: None) ->
         assert frontier, "the powers must span the space"
         found, reached, done = np.zeros(sweep.most + 1, np.int64), [], 0
         for key in frontier:
-            if new := spread(space.field, vectors, key, maps, twists, numbering, seen, waiting, found):
+            if new := spread(space.field, vectors, key, shear, cycle, numbering, seen, waiting, found):
                 reached += new
                 before, done = done, int(found.sum())
                 advance(sweep.work * (done - before) / total)
@@ -37,7 +41,7 @@ def run(sweep: Sweep, advance: Callable[[float], object] = lambda work: None) ->
     return layers
 
 
-def _generators(sweep: Sweep) -> Codes:
+def _generators(sweep: Sweep) -> list[Codes]:
     """How a shear and a scaled cycle of the variables act on forms. A smaller group would only be slower."""
     gf, e = field(sweep.powers.q), sweep.e
     space, vectors = geometry.space(gf.q, e), geometry.point_powers(sweep.powers, e)
@@ -46,9 +50,12 @@ def _generators(sweep: Sweep) -> Codes:
     proper = [gf.power((gf.q - 1) // d) for d in range(2, gf.q) if (gf.q - 1) % d == 0]
     cycle[0, -1] = next(x for x in range(1, gf.q) if all(power[x] != 1 for power in proper))
     width, actions = vectors.shape[1], []
-    for images in space.apply(np.stack([shear, cycle]), space.automorphisms[[0, 0]], space.points):
+    for images in space.apply(np.stack([shear, cycle]), np.zeros(2, np.uint16), space.points):
         system = np.concatenate([vectors, geometry.evaluate(sweep.powers, images)], axis=1)
         rank = row_reduce(space.field, system, len(system))
         assert rank == width, "a change of variables must act linearly"
-        actions.append(system[:width, width:])
-    return np.stack(actions)
+        rows, columns = system[:width, width:].nonzero()
+        actions.append(
+            np.stack([rows, columns, gf.neg[system[rows, width + columns]]], axis=1).astype(np.uint16)
+        )
+    return actions

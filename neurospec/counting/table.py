@@ -26,6 +26,7 @@ from neurospec.counting.plan import (
 from neurospec.counting.powers import exponents, span_bound
 from neurospec.counting.qanalogues import gaussian
 from neurospec.counting.shards import Runner
+from neurospec.errors import OutOfReach
 
 SEARCH, SWEEP = "orbit search", "sweep"
 PROBE_WORK = 2e6
@@ -116,7 +117,12 @@ def _run(piece: Piece, block: Block, runner: Runner) -> None:
 def _search(piece: Search, runner: Runner) -> dict[Cell, Entry]:
     from neurospec.counting import search
 
-    values = search.run(piece, runner)
+    try:
+        values = search.run(piece, runner)
+    except MemoryError:
+        raise OutOfReach(
+            f"the search at width {piece.j} in {piece.e} variables over F_{piece.powers.q} does not fit in memory"
+        ) from None
     return {cell: Entry(value, SEARCH) for cell, value in zip(piece.cells, values, strict=True)}
 
 

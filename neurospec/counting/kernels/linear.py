@@ -15,6 +15,7 @@ Ints = NDArray[np.int64]
 F = TypeVar("F", bound=Callable[..., Any])
 
 SUB, MUL, DIV = range(3)
+MAX_SLOTS = 2**25
 EMPTY = -1  # the key of a free slot
 SHORTER = -1  # the weight of a space that has a shorter decomposition; it absorbs every other weight
 
@@ -50,6 +51,14 @@ def subtract(field: Codes, target: Codes, i: int, factor: int, source: Codes, j:
 
 
 @helper
+def scale(field: Codes, rows: Codes, i: int, column: int) -> None:
+    """Make this entry of row i equal to 1."""
+    inverse = field[DIV, 1, rows[i, column]]
+    for c in range(rows.shape[1]):
+        rows[i, c] = field[MUL, inverse, rows[i, c]]
+
+
+@helper
 def copy_row(target: Codes, i: int, source: Codes, j: int) -> None:
     for c in range(target.shape[1]):
         target[i, c] = source[j, c]
@@ -64,9 +73,7 @@ def insert(field: Codes, rows: Codes, rank: int) -> bool:
     pivot = lead(rows, rank, width)
     if pivot == width:
         return False
-    inverse = field[DIV, 1, rows[rank, pivot]]
-    for c in range(width):
-        rows[rank, c] = field[MUL, inverse, rows[rank, c]]
+    scale(field, rows, rank, pivot)
     for i in range(rank):
         subtract(field, rows, i, rows[i, pivot], rows, rank)
     while rank and lead(rows, rank - 1, pivot) == pivot:
@@ -120,32 +127,30 @@ def decode(key: int, rows: Codes, numbering: Ints, q: int) -> int:
 
 
 @helper
-def move(field: Codes, rows: Codes, rank: int, maps: Ints, twists: Codes, g: int, image: Codes) -> None:
-    """The reduced basis of a subspace's image under the semilinear map g.
+def move(field: Codes, rows: Codes, rank: int, twist: Codes, matrix: Codes, image: Codes) -> None:
+    """The reduced basis of a subspace's image under a field automorphism and then a sparse matrix.
 
-    The map applies twists[g] to each coordinate, then the matrix whose entries maps[g] lists as
-    (row, column, minus the value).
+    The matrix lists its entries as (row, column, minus the value).
     """
     for i in range(rank):
         for c in range(image.shape[1]):
             image[i, c] = 0
-        for t in range(maps.shape[1]):
-            source, target, factor = (
-                np.uint16(maps[g, t, 0]),
-                np.uint16(maps[g, t, 1]),
-                np.uint16(maps[g, t, 2]),
-            )
-            if not factor:
-                break
-            image[i, target] = field[SUB, image[i, target], field[MUL, factor, twists[g, rows[i, source]]]]
+        for t in range(len(matrix)):
+            term = field[MUL, matrix[t, 2], twist[rows[i, matrix[t, 0]]]]
+            image[i, matrix[t, 1]] = field[SUB, image[i, matrix[t, 1]], term]
         insert(field, image, i)
+
+
+@helper
+def scatter(key: int) -> int:
+    return key * 0x2545F4914F6CDD1D >> 32  # wraps on purpose
 
 
 @helper
 def slot(table: Ints, key: int) -> int:
     """The row of a (key, value) table that holds this key, or the free row where it belongs."""
     mask = len(table) - 1
-    at = (key * 0x2545F4914F6CDD1D >> 32) & mask  # wraps on purpose
+    at = scatter(key) & mask
     while table[at, 0] != key and table[at, 0] != EMPTY:
         at = (at + 1) & mask
     return at
@@ -168,10 +173,13 @@ def deposit(table: Ints, key: int, weight: int) -> bool:
     return bool(new)
 
 
-@kernel("i2")
-def grown(table: Ints) -> Ints:
-    larger = np.full((4 * len(table) if len(table) < 2**20 else 2 * len(table), 2), EMPTY, np.int64)
-    for at in range(len(table)):
-        if table[at, 0] != EMPTY:
-            deposit(larger, table[at, 0], table[at, 1])
-    return larger
+@kernel("i2 i0")
+def hashed(rows: Ints, slots: int) -> Ints:
+    """A table of these (key, weight) rows. `slots` is a power of two, and more than there are keys."""
+    if slots > MAX_SLOTS:
+        raise MemoryError
+    table = np.full((slots, 2), EMPTY, np.int64)
+    for at in range(len(rows)):
+        if rows[at, 0] != EMPTY:
+            deposit(table, rows[at, 0], rows[at, 1])
+    return table

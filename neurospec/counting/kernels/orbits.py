@@ -5,7 +5,7 @@ import numpy as np
 from neurospec.counting.kernels.linear import MUL, Codes, Ints, kernel, row_reduce
 
 
-@kernel("u3 u2 u2 i1 i1 i2 i2 u3 i1")
+@kernel("u3 u2 u2 i1 i1 i2 i2 u3 u1")
 def stabiliser(
     field: Codes,
     automorphisms: Codes,
@@ -15,18 +15,18 @@ def stabiliser(
     bases: Ints,
     orders: Ints,
     matrices: Codes,
-    twists: Ints,
+    twists: Codes,
 ) -> int:
     """The number of maps that fix a set of points, or 0 if some map sends it to an earlier set.
 
     `chosen` is increasing and starts with the e coordinate points, so only maps that send e of its
     points to those matter: one for each row of `bases` (those e first), order of the coordinates,
-    automorphism and scaling. A sample of the maps that fix it is left in `matrices` and `twists`.
+    automorphism and scaling. Those that fix it go in `matrices` and `twists`, while there is room.
     """
     q, e, j = field.shape[1], points.shape[1], len(chosen)
     frame, scales = np.empty((e, j + e), np.uint16), np.empty(e, np.uint16)
     image = np.empty(j, np.int64)
-    fixing, random = 0, 1
+    fixing = 0
     for basis in range(len(bases)):
         for i in range(e):
             for t in range(j):
@@ -59,16 +59,13 @@ def stabiliser(
                         t += 1
                     if t < j and image[t] < chosen[t]:
                         return 0
-                    if t == j:
-                        fixing += 1
-                        for g in range(len(twists)):
-                            random = random * 48271 % (2**31 - 1)
-                            if random % fixing == 0:
-                                twists[g] = twist
-                                for i in range(e):
-                                    for c in range(e):
-                                        entry = automorphisms[twist, frame[orders[order, i], j + c]]
-                                        matrices[g, i, c] = field[MUL, scales[i], entry]
+                    if t == j and fixing < len(twists):
+                        twists[fixing] = twist
+                        for i in range(e):
+                            for c in range(e):
+                                entry = automorphisms[twist, frame[orders[order, i], j + c]]
+                                matrices[fixing, i, c] = field[MUL, scales[i], entry]
+                    fixing += t == j
                     turned = e - 1
                     while turned and scales[turned] == q - 1:
                         scales[turned] = 1
@@ -78,9 +75,9 @@ def stabiliser(
 
 
 @kernel("i2")
-def point_orbits(permutations: Ints) -> tuple[Ints, Ints]:
-    """The least point in each point's orbit, and which permutations were needed to join the orbits."""
-    root, needed = np.arange(permutations.shape[1]), np.zeros(len(permutations), np.int64)
+def point_orbits(permutations: Ints) -> Ints:
+    """The least point in each point's orbit."""
+    root = np.arange(permutations.shape[1])
     for g in range(len(permutations)):
         for point in range(len(root)):
             a, b = point, permutations[g, point]
@@ -88,8 +85,7 @@ def point_orbits(permutations: Ints) -> tuple[Ints, Ints]:
                 root[a] = a = root[root[a]]
             while root[b] != b:
                 root[b] = b = root[root[b]]
-            if a != b:
-                root[max(a, b)], needed[g] = min(a, b), 1
+            root[max(a, b)] = min(a, b)
     for point in range(len(root)):
         root[point] = root[root[point]]
-    return root, needed
+    return root

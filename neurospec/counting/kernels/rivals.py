@@ -19,12 +19,14 @@ from neurospec.counting.kernels.linear import (
     decode,
     deposit,
     encode,
-    grown,
+    hashed,
     helper,
     insert,
     kernel,
     lead,
     move,
+    scale,
+    scatter,
     slot,
     subtract,
 )
@@ -34,49 +36,79 @@ FIRST_TABLE = 256
 
 
 @helper
-def uses_all(rows: Codes, rank: int) -> bool:
-    """Whether the subspace needs every power of X. If not, X is plainly not shortest for it."""
+def support(rows: Codes, rank: int) -> int:
+    """How many powers of X the subspace needs. If not all, X is plainly not shortest for it."""
+    needed = 0
     for c in range(rows.shape[1]):
         seen = 0
         for i in range(rank):
             seen |= rows[i, c]
-        if not seen:
-            return False
-    return True
+        needed += seen != 0
+    return needed
+
+
+@helper
+def residue(field: Codes, rows: Codes, b: int, pivot: int, column: int, c: int) -> int:
+    """Entry c of row b, after the pivot has cleared its column."""
+    return field[SUB, rows[b, c], field[MUL, rows[b, column], rows[pivot, c]]]  # type: ignore[no-any-return]
 
 
 @helper
 def project(
-    field: Codes, rows: Codes, chain: Ints, depth: int, pivot: int, outside: int, heads: Ints, stamp: int
+    field: Codes,
+    rows: Codes,
+    chain: Ints,
+    depth: int,
+    pivot: int,
+    outside: int,
+    last: bool,
+    heads: Ints,
+    stamp: int,
 ) -> None:
-    """Fill the next depth with the later points modulo the pivot, scaled, and chain those that hash alike."""
+    """Fill the next depth with the later points modulo the pivot, scaled, and chain those that hash alike.
+
+    At the last depth only parallel points matter, so only the rows in a chain are written out.
+    """
     here, below = rows[depth], rows[depth + 1]
-    column = lead(here, pivot, outside)
+    column, telling, told = lead(here, pivot, outside), 1, 1
+    while told < len(heads):  # hash as many entries as there are buckets for
+        telling, told = telling + 1, told * field.shape[1]
     for b in range(len(here) - 1, pivot, -1):
-        chain[depth + 1, b] = SPANNED
-        if chain[depth, b] == SPANNED:
+        first = outside if chain[depth, b] == SPANNED else 0
+        while first < outside and not residue(field, here, b, pivot, column, first):
+            first += 1
+        if first == outside:
+            chain[depth + 1, b] = SPANNED
             continue
-        factor = here[b, column]
-        first = np.uint16(0)
-        for c in range(outside):
-            first = field[SUB, here[b, c], field[MUL, factor, here[pivot, c]]]
-            if first:
-                break
-        if not first:
-            continue
-        inverse, code = field[DIV, 1, first], 0
-        for c in range(here.shape[1]):
-            below[b, c] = field[MUL, inverse, field[SUB, here[b, c], field[MUL, factor, here[pivot, c]]]]
-        for c in range(outside):
-            code = code * 8191 + below[b, c]  # wraps on purpose
-        bucket = (code * 0x2545F4914F6CDD1D >> 32) & (len(heads) - 1)
-        chain[depth + 1, b] = max(heads[bucket] - stamp, END)
+        inverse, code = field[DIV, 1, residue(field, here, b, pivot, column, first)], first
+        for c in range(first + 1, min(first + telling + 1, outside)):
+            code = code * 8191 + field[MUL, inverse, residue(field, here, b, pivot, column, c)]
+        bucket = scatter(code) & (len(heads) - 1)
+        later = chain[depth + 1, b] = max(heads[bucket] - stamp, END)
         heads[bucket] = stamp + b
+        if not last or later != END:
+            reduce_row(field, here, below, b, pivot, column)
+        if last and later != END and chain[depth + 1, later] == END:
+            reduce_row(field, here, below, later, pivot, column)
 
 
-@kernel("u3 u2 u2 i1 i0 i0 i2")
+@helper
+def reduce_row(field: Codes, here: Codes, below: Codes, b: int, pivot: int, column: int) -> None:
+    for c in range(here.shape[1]):
+        below[b, c] = residue(field, here, b, pivot, column, c)
+    scale(field, below, b, lead(below, b, here.shape[1]))
+
+
+@kernel("u3 u2 u2 i1 i0 i0 i0 i2")
 def meets(
-    field: Codes, points: Codes, inside: Codes, orbit_sizes: Ints, least: int, unit: int, numbering: Ints
+    field: Codes,
+    points: Codes,
+    inside: Codes,
+    orbit_sizes: Ints,
+    least: int,
+    deepest: int,
+    unit: int,
+    numbering: Ints,
 ) -> Ints:
     """Each meet, of dimension `least` or more, of span X with the span of a rival; as a hash table.
 
@@ -85,11 +117,11 @@ def meets(
     all their images, in weights of `unit` for one rival. The walk from row 0 finds the rivals made
     only of the powers `inside` span X.
 
-    A rival is a few pivots, independent modulo span X, and a choice from the pool of points that
+    A rival is up to `deepest` pivots, independent modulo span X, and a choice from the pool of points that
     they span. Each pooled point gives one vector of the meet.
     """
     q, j, count = field.shape[1], inside.shape[1], len(points)
-    outside, deepest = points.shape[1] - j, j - least
+    outside = points.shape[1] - j
     rows, chain = np.empty((j + 1, count, outside + j), np.uint16), np.zeros((j + 1, count), np.int64)
     pool, in_orbit = np.empty((count + len(inside), j), np.uint16), np.zeros(count + len(inside), np.int64)
     cursor, pooled, hits = np.zeros(j + 2, np.int64), np.zeros(j + 2, np.int64), np.zeros(j + 2, np.int64)
@@ -99,7 +131,7 @@ def meets(
         np.zeros(j + 1, np.int64),
     )
     buckets = 64
-    while buckets < 8 * count:
+    while buckets < 16 * count:
         buckets *= 2
     heads, stamp = np.zeros(buckets, np.int64), 0
     table, used = np.full((FIRST_TABLE, 2), EMPTY, np.int64), 0
@@ -110,17 +142,14 @@ def meets(
 
     depth = start = 0  # the number of pivots with the one at hand, and the first of them
     while depth >= 0:
-        a = cursor[depth]
-        if a == (count if depth else 1):
+        a, stop = cursor[depth], count if depth else 1
+        idle = END if 0 < depth == deepest else SPANNED  # a last pivot needs a parallel point
+        while a < stop and (chain[depth, a] <= idle or (depth == 1 and not orbit_sizes[a])):
+            a += 1
+        if a == stop:
             depth -= 1
             continue
-        cursor[depth] += 1
-        if depth <= 1:
-            start = a
-            if depth and not orbit_sizes[a]:
-                continue
-        if chain[depth, a] == SPANNED or (depth and depth == deepest and chain[depth, a] == END):
-            continue
+        cursor[depth], start = a + 1, a if depth <= 1 else start
 
         fresh, top = pooled[depth], pooled[depth] if depth else len(inside)
         b = chain[depth, a] if depth else END
@@ -141,7 +170,9 @@ def meets(
         picked[0] = top
         while rank >= 0:
             picked[rank] -= 1
-            if picked[rank] < (0 if rank else fresh):
+            # If fewer powers of X can stand in for all the points outside it, the rival is not shortest.
+            wasteful = picked[rank] == len(inside) - 1 and support(bases[rank], rank) < depth + rank
+            if wasteful or picked[rank] < (0 if rank else fresh):
                 rank -= 1
                 continue
             basis = bases[rank + 1]
@@ -151,21 +182,41 @@ def meets(
             if not insert(field, basis, rank):
                 continue
             size, shared[rank + 1] = depth + rank + 1, shared[rank] + in_orbit[picked[rank]]
-            if size >= j - 1 and rank + 1 >= least and uses_all(basis, rank + 1):
+            if size >= j - 1 and rank + 1 >= least and support(basis, rank + 1) == j:
                 weight = unit // shared[rank + 1] * orbit_sizes[start] if size == j else SHORTER
                 used += deposit(table, encode(basis, rank + 1, numbering, q), weight)
                 if 2 * used > len(table):
-                    table = grown(table)
+                    table = hashed(table, 2 * len(table))
             if size < j:
                 rank += 1
                 picked[rank] = picked[rank - 1]
 
         if depth < min(deepest, outside):
             stamp += count
-            project(field, rows, chain, depth, a, outside, heads, stamp)
+            project(field, rows, chain, depth, a, outside, depth + 1 == deepest, heads, stamp)
             depth += 1
             cursor[depth], pooled[depth], hits[depth] = a + 1, top, shared[0] if depth > 1 else 0
     return table
+
+
+@helper
+def hand_down(
+    field: Codes, space: Codes, sub: Codes, cells: Ints, weight: int, numbering: Ints, table: Ints, used: int
+) -> tuple[bool, int]:
+    """Turn the cells like an odometer until they are done, or the table is crowded and more are to come."""
+    q = field.shape[1]
+    while 2 * used <= len(table):
+        if support(sub, len(sub)) == sub.shape[1]:
+            used += deposit(table, encode(sub, len(sub), numbering, q), weight)
+        cell = new = 0
+        while not new:
+            if cell == len(cells):
+                return False, used
+            old = cells[cell, 2]
+            new = cells[cell, 2] = old + 1 if old + 1 < q else 0
+            subtract(field, sub, cells[cell, 0], field[SUB, new, old], space, cells[cell, 1])
+            cell += 1
+    return True, used
 
 
 @kernel("u3 i2 i0 i2")
@@ -194,47 +245,35 @@ def subspaces(field: Codes, spaces: Ints, s: int, numbering: Ints) -> Ints:
                         free += 1
             more = True
             while more:
-                if uses_all(sub, s):
-                    used += deposit(table, encode(sub, s, numbering, q), spaces[at, 1])
-                    if 2 * used > len(table):
-                        table = grown(table)
-                more = False
-                for cell in range(free):
-                    old = cells[cell, 2]
-                    new = cells[cell, 2] = old + 1 if old + 1 < q else 0
-                    subtract(field, sub, cells[cell, 0], field[SUB, new, old], space, cells[cell, 1])
-                    if new:
-                        more = True
-                        break
+                more, used = hand_down(field, space, sub, cells[:free], spaces[at, 1], numbering, table, used)
+                if 2 * used > len(table):
+                    table = hashed(table, 2 * len(table))
     return table
 
 
-@kernel("u3 i2 i3 u2 i2")
-def fold(field: Codes, spaces: Ints, maps: Ints, twists: Codes, numbering: Ints) -> Ints:
-    """One row (number, total weight, size) for each orbit of the maps that meets these spaces."""
+@kernel("u3 u2 i2 u1 u3 i2")
+def fold(
+    field: Codes, automorphisms: Codes, table: Ints, twists: Codes, maps: Codes, numbering: Ints
+) -> Ints:
+    """One row (number, total weight, size) for each orbit that meets the table, which is used up.
+
+    `twists` and `maps` list every element of the group.
+    """
     q, j = field.shape[1], len(numbering) - 1
     space, image = np.empty((j, j), np.uint16), np.empty((j, j), np.uint16)
-    orbit_of, used = np.full((FIRST_TABLE, 2), EMPTY, np.int64), 0
-    orbits, found = np.empty((len(spaces), 3), np.int64), 0
-    waiting = [0]
-    for at in range(len(spaces)):
-        key = spaces[at, 0]
-        if orbit_of[slot(orbit_of, key), 0] == EMPTY:
-            before = used
-            waiting.append(key)
-            while len(waiting) > 1:
-                member = waiting.pop()
-                if orbit_of[slot(orbit_of, member), 0] != EMPTY:
-                    continue
-                used += deposit(orbit_of, member, found)
-                if 2 * used > len(orbit_of):
-                    orbit_of = grown(orbit_of)
-                rank = decode(member, space, numbering, q) if len(maps) else 0
-                for g in range(len(maps)):
-                    move(field, space, rank, maps, twists, g, image)
-                    waiting.append(encode(image, rank, numbering, q))
-            orbits[found, 0], orbits[found, 1], orbits[found, 2] = key, 0, used - before
-            found += 1
-        orbit = orbit_of[slot(orbit_of, key), 1]
-        orbits[orbit, 1] = combine(orbits[orbit, 1], spaces[at, 1])
+    orbits, found = np.empty((len(table), 3), np.int64), 0
+    for at in range(len(table)):
+        key = table[at, 0]
+        if key == EMPTY or not table[at, 1]:
+            continue
+        rank, weight, fixing = decode(key, space, numbering, q), 0, 0
+        for g in range(len(maps)):
+            move(field, space, rank, automorphisms[twists[g]], maps[g], image)
+            member = encode(image, rank, numbering, q)
+            fixing += member == key
+            there = slot(table, member)
+            if table[there, 0] != EMPTY:
+                weight, table[there, 1] = combine(weight, table[there, 1]), 0
+        orbits[found, 0], orbits[found, 1], orbits[found, 2] = key, weight, len(maps) // fixing
+        found += 1
     return orbits[:found]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from neurospec.counting.kernels.linear import (
+    MUL,
     Codes,
     Ints,
     copy_row,
@@ -24,13 +25,13 @@ def visit(seen: Codes, key: int) -> bool:
     return not word >> (key & 15) & 1
 
 
-@kernel("u3 u2 i0 i3 u2 i2 u1 i1 i1")
+@kernel("u3 u2 i0 u2 u2 i2 u1 i1 i1")
 def spread(
     field: Codes,
     powers: Codes,
     key: int,
-    maps: Ints,
-    twists: Codes,
+    shear: Codes,
+    cycle: Codes,
     numbering: Ints,
     seen: Codes,
     waiting: Ints,
@@ -42,7 +43,7 @@ def spread(
     """
     q, k, width = field.shape[1], len(found) - 1, powers.shape[1]
     outputs, space = np.empty((k, width), np.uint16), np.empty((k, width), np.uint16)
-    image = np.empty((k, width), np.uint16)
+    image, untwisted = np.empty((k, width), np.uint16), field[MUL, 1]
     # Up to a change of outputs, a neuron feeds the forms of the basis and at most one more.
     rows = min(decode(key, outputs, numbering, q) + 1, k)
     orbits = [key]
@@ -60,8 +61,8 @@ def spread(
             while top:
                 top -= 1
                 found[decode(waiting[top], space, numbering, q)] += 1
-                for g in range(len(maps)):
-                    move(field, space, rank, maps, twists, g, image)
+                for matrix in (shear, cycle):
+                    move(field, space, rank, untwisted, matrix, image)
                     waiting[top] = encode(image, rank, numbering, q)
                     top += visit(seen, waiting[top])
     return orbits[1:]

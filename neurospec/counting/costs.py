@@ -1,0 +1,141 @@
+"""What a search will cost, in microseconds of one core; infinite if it would not fit in memory.
+
+The steps are counted as if the powers were random vectors, apart from the coincidences that points
+in a common line or plane force. The price of each kind of step is fitted to timings.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from neurospec.counting.closed_forms import may_have_rivals
+from neurospec.counting.powers import Powers, span_bound
+from neurospec.counting.qanalogues import fully_supported, gaussian, spanning_sets, symmetries
+from neurospec.fields import MAX_TABLE_ORDER, field
+
+MAX_VECTORS = 2**24  # q^e, for the index of points
+MAX_SYMMETRIES = 2**22  # of one set of points
+MAX_HELD_SPACES = 2**24  # in the hash table of one orbit
+MAX_SWEPT_SPACES = 2**28
+MAX_NUMBER = 2**62  # of a subspace
+
+PRICES = {
+    "orbit": 300,
+    "map": 0.006,
+    "symmetry": 0.02,
+    "point": 0.01,
+    "pivot": 0.023,
+    "first pivot": 0.005,
+    "rival": 0.012,
+    "listed": 0.004,
+    "folded": 0.006,
+}
+
+
+class Cost(NamedTuple):
+    work: float
+    walk: float = 0  # the part of the work that finds the meets
+    orbits: float = 1
+    meets: float = 0  # distinct ones, of one orbit
+
+
+@lru_cache(maxsize=2**14)
+def sweep_cost(powers: Powers, e: int, most: int) -> float:
+    q, (span, _) = powers.q, span_bound(powers, e)
+    if not _has_arrays(powers, e) or span > 64:
+        return math.inf
+    spaces = sum(gaussian(span, s, q) for s in range(most + 1))
+    if spaces > MAX_SWEPT_SPACES:
+        return math.inf
+    orbits = spaces * field(q).degree / symmetries(e, q) + span * most
+    neighbours = orbits * gaussian(e, 1, q) * math.pow(q, most)
+    return 500 + _setup(q, e) + most * span * (0.02 * spaces + 0.003 * neighbours)
+
+
+@lru_cache(maxsize=2**16)
+def search_cost(powers: Powers, e: int, j: int, s: int) -> Cost:
+    q = powers.q
+    if not _has_arrays(powers, e) or 4 * j * q ** (j * j // 4) > MAX_NUMBER:
+        return Cost(math.inf)
+    if _most_symmetries(q, e, j) > MAX_SYMMETRIES:
+        return Cost(math.inf)
+    steps, meets, held = _steps(powers, e, j, s)
+    if max(meets, held) > MAX_HELD_SPACES:
+        return Cost(math.inf)
+    work = {kind: PRICES[kind] * count for kind, count in steps.items()}
+    walk = work["pivot"] + work["first pivot"] + work["rival"]
+    return Cost(_setup(q, e) + sum(work.values()), walk, steps["orbit"], meets)
+
+
+def _steps(powers: Powers, e: int, j: int, s: int) -> tuple[dict[str, float], float, float]:
+    """The steps of each kind, and the most meets and subspaces that one orbit holds."""
+    q, twists, orbits = powers.q, field(powers.q).degree, _orbits(powers.q, e, j)[0]
+    steps = dict.fromkeys(PRICES, 0.0) | {
+        "orbit": orbits,
+        "map": orbits * math.perm(j, e) * math.pow(q - 1, e - 1) * twists * (1 + (j - e) * e),
+        "symmetry": _most_symmetries(q, e, j) * j * e * e,
+        "point": orbits * gaussian(e, 1, q) * (span_bound(powers, e)[0] ** 2 / 8 + 8 * e * e),
+    }
+    most_meets = most_held = 0.0
+    for points, span, crowd, sets, walks in _crowds(powers, e, j, s):
+        kept, outside = j - crowd, span - crowd
+        deepest = min(j - s, outside, crowd - 1)
+        nearby = min(gaussian(e, 1, q), points * (2 + kept) // 2)
+        steps["pivot"] += walks * math.comb(points, deepest)
+        steps["first pivot"] += sets * math.comb(nearby, max(0, deepest - 1)) * j
+        meets = listed = 0.0
+        for size in (crowd, crowd - 1):
+            for pivots in range(outside > 0, min(deepest, size + kept - s, size - 1) + 1):
+                rank = size - pivots
+                rivals = math.comb(points, size) * math.pow(q, -rank * (outside - pivots))
+                distinct = min(rivals, fully_supported(crowd, rank, q))
+                steps["rival"] += (walks + sets / points if pivots else sets) * rivals * j * (rank + kept)
+                if rank + kept < j:
+                    meets += distinct
+                    steps["folded"] += sets * distinct * j * (rank + kept)
+                    listed += distinct * gaussian(rank + kept, s, q)
+        held = min(listed, fully_supported(j, s, q))
+        steps["listed"] += listed * j * s * (walks + sets / math.factorial(crowd))
+        steps["folded"] += sets * held * j * s
+        most_meets, most_held = max(most_meets, meets), max(most_held, min(held, listed / 4))
+    return steps, most_meets, most_held
+
+
+def _crowds(powers: Powers, e: int, j: int, s: int) -> Iterator[tuple[int, int, int, float, float]]:
+    """The places where X can have a crowd of points to trade: flats of each dimension, and curves.
+
+    For each: its points, the span of their powers, the crowd, and `_orbits` of such X.
+    """
+    q = powers.q
+    for flat in range(min(2, e), e + 1):
+        points, span = gaussian(flat, 1, q), span_bound(powers, flat)[0]
+        crowd = min(j - e + flat, span)
+        if powers.literal or may_have_rivals(powers, crowd, flat, s - j + crowd):
+            sets, walks = _orbits(q, flat, crowd)
+            loose = 1 + _orbits(q, e, j)[1] * math.comb(j, crowd) * math.pow(q, (flat - crowd) * (e - flat))
+            spread = loose if crowd < j - e + flat else 1
+            yield points, span, crowd, sets * spread, walks * spread / math.pow(q - 1, e - flat)
+            curve = (flat - 1) * powers.factors + 1
+            if flat > 2 and flat + 2 <= crowd <= curve:
+                yield q + 1, curve, crowd, *_orbits(q, 2, crowd)
+                yield 2 * q + 1, curve, crowd, 1, 1 / 8
+
+
+def _orbits(q: int, e: int, j: int) -> tuple[float, float]:
+    """About how many orbits of spanning j-sets there are, and the sum over them of 1 / symmetries."""
+    plain, free = spanning_sets(e, j, q) / symmetries(e, q), min(j - e, max(0, gaussian(e, 1, q) - j - 1))
+    return plain + 1 + free * (e - 2 + 2 * math.sqrt(plain)), plain
+
+
+def _most_symmetries(q: int, e: int, j: int) -> int:
+    return math.factorial(e) * int((q - 1) ** (e - 1 if e == j else e - 2)) * field(q).degree
+
+
+def _has_arrays(powers: Powers, e: int) -> bool:
+    q = powers.q
+    return q <= MAX_TABLE_ORDER and e <= 24 and q**e <= MAX_VECTORS and span_bound(powers, e)[1]
+
+
+def _setup(q: int, e: int) -> float:
+    return 100 + 0.02 * q * q + 0.03 * e * math.pow(q, e)
