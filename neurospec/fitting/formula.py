@@ -16,7 +16,7 @@ from neurospec.fitting.tables import Architecture, Table
 from neurospec.syntax import Node, evaluate, parse_conditions
 from neurospec.syntax.tree import Number, substitute
 
-WORK = {"quick": 5e5, "standard": 5e6, "deep": 2e8}  # in the engine's unit
+WORK = {"quick": 5e5, "standard": 5e6, "deep": 1e8}  # in the engine's unit
 
 
 @dataclass(frozen=True)
