@@ -20,6 +20,7 @@ from neurospec.training.reading import read_inputs, read_target, read_weights
 MAX_WEIGHTS = 2**22
 
 show_in_notebooks(Floor, Floors, Diagnosis, Training)
+Training._repr_html_ = files.illustrated  # type: ignore[attr-defined]
 
 
 @overload

@@ -8,7 +8,7 @@ from neurospec.cli.common import UNDECIDED, Json, show
 
 Target = Annotated[
     list[str],
-    typer.Argument(help="Forms of one degree, one for each output, or files of symmetric matrices."),
+    typer.Argument(help="Forms of one degree, one for each output, symmetric matrices, or files."),
 ]
 Variables = Annotated[int | None, typer.Option("-n", help="The number of inputs, if some are unused.")]
 Inputs = Annotated[

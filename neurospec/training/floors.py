@@ -30,7 +30,7 @@ from neurospec.training.spectral import Spectrum
 Inputs = Law | Array
 """A law, or a sample with a row for each point."""
 
-MAX_EXACT_TEXT, MAX_TABLE_TEXT = 10**6, 2000  # characters: for one width, and for each row of a table
+MAX_EXACT_TEXT, MAX_TABLE_TEXT = 4 * 10**6, 2000  # characters: for one width, and for each row of a table
 MAX_SAMPLE_MONOMIALS = 1000  # with more, a sample is searched on its points and has no lower bound
 DIVERGING = 100  # neurons this many times the size of the target cancel each other
 
@@ -78,7 +78,7 @@ def floor(target: Target, m: int, inputs: Inputs = "gaussian", seed: int = 0) ->
         level, weights = Problem(target, inputs).best(m, seed)
     spare = m - len(weights.W1)
     weights = Weights(np.pad(weights.W1, [(0, spare), (0, 0)]), np.pad(weights.W2, [(0, 0), (0, spare)]))
-    return Floor(**vars(level) | {"m": m}, target=target, inputs=inputs, weights=weights)
+    return Floor(**vars(replace(level, m=m)), target=target, inputs=inputs, weights=weights)
 
 
 def floors(target: Target, inputs: Inputs = "gaussian", seed: int = 0) -> Floors:
@@ -146,12 +146,13 @@ class Problem:
                 return
 
     def _widths(self, thorough_from: int, widest: int, seed: int) -> Iterator[Array]:
-        found = search.widen(self._objective, thorough_from, np.random.default_rng(seed))
-        likely = min(widest, self._ample_width)
-        with progress("searching", likely**3) as advance:
-            for m, batch in enumerate(islice(found, widest), start=1):
-                advance((m**3 - (m - 1) ** 3) * (m <= likely))
-                yield batch
+        likely, rng = min(widest, self._ample_width), np.random.default_rng(seed)
+        costs = {m: m * (20 if m >= thorough_from else 1) for m in range(1, likely + 1)}
+        with progress("searching", sum(costs.values())) as advance:
+            found = search.widen(
+                self._objective, thorough_from, rng, lambda m, share: advance(costs.get(m, 0) * share)
+            )
+            yield from islice(found, widest)
 
     @property
     def _ample_width(self) -> int:

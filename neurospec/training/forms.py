@@ -1,7 +1,7 @@
 """Real forms of degree r: a target, the weights of a network, and their monomials."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -63,7 +63,7 @@ class Target:
     def of_matrices(cls, *matrices: Sequence[Sequence[Fraction | int]]) -> Self:
         """The forms x^T A x of symmetric matrices."""
         n = len(matrices[0])
-        forms = (
+        forms: Iterator[dict[Monomial, Fraction]] = (
             {(i, j): Fraction(A[i][j] * (1 + (i != j))) for i in range(n) for j in range(i, n) if A[i][j]}
             for A in matrices
         )

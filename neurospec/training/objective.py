@@ -44,7 +44,9 @@ class Objective:
         if self.moments is None:
             return errors / len(self.nodes)
         if self.moments.ndim == 2:
-            return np.asarray(self.moments @ errors)
+            by_node = errors.transpose(1, 0, 2)  # so that one product reads G once
+            weighed = self.moments @ by_node.reshape(len(by_node), -1)
+            return np.asarray(weighed.reshape(by_node.shape).transpose(1, 0, 2))
         return np.asarray(np.einsum("abr,kbr->kar", self.moments, errors))
 
     def loss(self, batch: Array) -> Array:
@@ -110,8 +112,9 @@ def on_moments(target: Target, points: Array, frame: Array | None = None) -> Obj
     moments = np.zeros((len(samples), len(basis), len(basis)))
     for runs in pieces(len(samples), 8 * size * len(basis)):
         for rows in pieces(size, min(len(basis), 256)):
-            values = lagrange.T @ features(samples[runs, rows], basis).mT
-            moments[runs] += values @ values.mT / size
+            values = features(samples[runs, rows], basis)
+            moments[runs] += values.mT @ values
+    moments = lagrange.T @ moments @ lagrange / size
     moments = np.ascontiguousarray(moments.T) if points.ndim == 3 else moments[0]
     return Objective(r, nodes, target(nodes if frame is None else nodes @ frame).T[..., None], moments)
 

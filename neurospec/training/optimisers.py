@@ -45,30 +45,38 @@ def descent(objective: Objective, batch: Array, rate: float, stops: Sequence[int
 
 
 def flow(objective: Objective, batch: Array, rate: float, stops: Sequence[int]) -> Iterator[Array]:
-    """The limit of small steps, at the times rate * stop: Dormand-Prince, with a step size for each run."""
-    from scipy.integrate import RK45
-
-    slopes = np.empty((7, *batch.shape))
-    slopes[0] = -objective.gradient(batch)
-    times, steps = np.zeros(batch.shape[-1]), np.full(batch.shape[-1], rate)
+    """The limit of small steps, at the times rate * stop, with a step size for each run."""
+    slope = -objective.gradient(batch)
+    times, steps = np.zeros(batch.shape[-1]), np.full(batch.shape[-1], float(rate))
     allowed = MAX_FLOW_STEPS * (stops[-1] + 100)
     for stop in stops:
         while (left := rate * stop - times).max() > 0:
             if (allowed := allowed - 1) < 0:
                 raise OutOfReach("the flow is too stiff to follow that far: lower the rate, or rescale")
             taken = np.minimum(steps, left)
-            for stage, weights in enumerate([*RK45.A[1:], RK45.B], start=1):
-                trial = batch + taken * np.tensordot(weights[:stage], slopes[:stage], axes=1)
-                slopes[stage] = -objective.gradient(trial)
-            errors = np.abs(taken * np.tensordot(RK45.E, slopes, axes=1))
-            sizes = np.abs(batch).max(axis=1, keepdims=True) + 1e-300
-            excess = np.nan_to_num((errors / sizes).max(axis=(0, 1)) / FLOW_TOLERANCE, nan=np.inf)
+            trial, new_slope, excess = _dormand_prince(objective, batch, slope, taken)
             good = excess <= 1
-            batch, slopes[0] = np.where(good, trial, batch), np.where(good, slopes[6], slopes[0])
-            times = np.where(good, np.where(taken == left, rate * stop, times + taken), times)
-            proposed = taken * np.clip(0.9 * (excess + 1e-10) ** -0.2, 0.2, 5)
-            steps = np.where(good & (taken == left), steps, proposed)
+            arrived = good & (taken == left)
+            batch, slope = np.where(good, trial, batch), np.where(good, new_slope, slope)
+            times = np.where(arrived, rate * stop, times + good * taken)
+            steps = np.where(arrived, steps, taken * np.clip(0.9 * (excess + 1e-10) ** -0.2, 0.2, 5))
         yield batch
+
+
+def _dormand_prince(
+    objective: Objective, batch: Array, slope: Array, steps: Array
+) -> tuple[Array, Array, Array]:
+    """One step of the flow: where it ends, the slope there, and its error in units of the tolerance."""
+    from scipy.integrate import RK45
+
+    slopes = np.stack([slope] * 7)
+    with np.errstate(all="ignore"):  # a step that overflows is just one that is too long
+        for stage, weights in enumerate([*RK45.A[1:], RK45.B], start=1):
+            end = batch + steps * np.tensordot(weights[:stage], slopes[:stage], axes=1)
+            slopes[stage] = -objective.gradient(end)
+        errors = np.abs(steps * np.tensordot(RK45.E, slopes, axes=1))
+        sizes = np.abs(batch).max(axis=1, keepdims=True) + 1e-300
+        return end, slopes[6], np.nan_to_num((errors / sizes).max(axis=(0, 1)) / FLOW_TOLERANCE, nan=np.inf)
 
 
 OPTIMISERS: dict[OptimiserName, Optimiser] = {"adam": adam, "descent": descent, "flow": flow}

@@ -12,6 +12,7 @@ from neurospec.training.protocol import Runs
 
 COLLAPSED = 0.01  # a strength or singular value under this share of the target's size counts as zero
 TOLERANCE = 0.1  # of the ratio of two strengths, within which they are balanced
+NAMED_NEURONS = 6  # in a wider network, it is not said which neuron dominates
 BALANCED, ALL_ZERO, DIVERGED = "balanced", "all zero", "diverged"
 
 
@@ -66,14 +67,14 @@ class Training:
         """The basin of each run, by the ratios of the first neuron's strength to the others'."""
         strengths = self.final.strengths(self.runs.target.r)
         balanced = (np.abs(strengths[:, :1] - strengths) < TOLERANCE * strengths).all(axis=1)
-        collapsed = strengths.max(axis=1) <= COLLAPSED * self.runs.target.size
-        places = np.select([collapsed, balanced], [-1, 0], 1 + strengths.argmax(axis=1))
-        return np.array(self._all_names)[places]
+        collapsed = strengths.sum(axis=1) <= COLLAPSED * self.runs.target.size
+        places = np.select([collapsed, balanced & (self.runs.m > 1)], [-1, 0], 1 + strengths.argmax(axis=1))
+        return np.asarray(np.array(self._all_names)[places])
 
     @cached_property
     def basins(self) -> list[Basin]:
         """Those in which some run ended."""
-        return [self._basin(name) for name in self._all_names if name in self.names]
+        return [self._basin(name) for name in dict.fromkeys(self._all_names) if name in self.names]
 
     @cached_property
     def initial_distances(self) -> Array:
@@ -84,7 +85,9 @@ class Training:
 
     @property
     def _all_names(self) -> list[str]:
-        return [BALANCED, *(f"neuron {j + 1} dominates" for j in range(self.runs.m)), ALL_ZERO]
+        m = self.runs.m
+        neurons = [f"neuron {j + 1}" if m <= NAMED_NEURONS else "one neuron" for j in range(m)]
+        return [BALANCED, *(f"{neuron} dominates" for neuron in neurons), ALL_ZERO]
 
     def _basin(self, name: str) -> Basin:
         inside = self.names == name

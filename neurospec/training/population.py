@@ -54,6 +54,7 @@ def exact_loss(target: Target, law: Law, weights: Weights | None = None) -> Frac
     basis = target.terms if weights is None else monomials(target.n, target.r)
     errors = target.table(basis, object)
     if weights is not None:
-        errors = errors - Weights(*map(np.frompyfunc(Fraction, 1, 1), weights)).coefficients(target.r)
+        exact = Weights(*(np.asarray(np.frompyfunc(Fraction, 1, 1)(layer)) for layer in weights))
+        errors = errors - exact.coefficients(target.r)
     products = (value * (errors[:, i] @ errors[:, j]) for i, j, value in correlated(law, basis))
     return sum(products, Fraction(0))

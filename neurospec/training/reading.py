@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import zipfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from neurospec.errors import InputError
-from neurospec.files import MAX_FILE_BYTES, read_text
+from neurospec.files import MAX_FILE_BYTES, PathLike, read_text
 from neurospec.network import checked
 from neurospec.syntax.matrices import (
     as_matrices,
@@ -28,24 +29,23 @@ from neurospec.training.population import LAWS
 
 MAX_VARIABLES = 1000
 SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".dat", ".npy")
+MATRIX = re.compile(r"\[\s*\[|^\s*\[|;")
+PRINTED_BY_TORCH = re.compile(r"Parameter containing:|requires_grad=True|device='[\w:]+'")
 ROUNDED = 1e-6  # the asymmetry that single precision leaves in a computed matrix, relative to its entries
 
 
 def read_target(sources: Sequence[Any], n: int | None = None) -> Target:
-    """From forms as text or sympy expressions, or from symmetric matrices and files of them."""
+    """From forms as text or sympy expressions, or from symmetric matrices and files of either."""
     if len(sources) == 1 and isinstance(sources[0], list | tuple) and all(map(_is_form, sources[0])):
         sources = sources[0]
     if not sources:
         raise InputError("give a target, such as 'x1^2 + x2^2', or a symmetric matrix")
-    if all(map(_is_form, sources)):
-        return _of_forms([str(form if isinstance(form, str) else form.as_expr()) for form in sources], n)
-    if any(map(_is_form, sources)):
+    parts = [part for source in sources for part in _forms_or_matrices(source)]
+    if all(isinstance(part, str) for part in parts):
+        return _of_forms(parts, n)
+    if any(isinstance(part, str) for part in parts):
         raise InputError("give the target as forms or as matrices, not as both")
-    matrices = [
-        _symmetric(matrix)
-        for source in sources
-        for matrix in (read_matrices if _is_file(source) else as_matrices)(source, rational, True)
-    ]
+    matrices = list(map(_symmetric, parts))
     require_symmetric(matrices)
     if len(sizes := {len(matrix) for matrix in matrices}) > 1:
         raise InputError(f"the matrices must be of one size, but have {min(sizes)} and {max(sizes)} rows")
@@ -53,6 +53,24 @@ def read_target(sources: Sequence[Any], n: int | None = None) -> Target:
     if not max(sizes) <= n <= MAX_VARIABLES:
         raise InputError(f"n must be at least the matrix's size and at most {MAX_VARIABLES:,}, not {n}")
     return Target(n, 2, Target.of_matrices(*matrices).forms)
+
+
+def _forms_or_matrices(source: Any) -> list[Any]:
+    """The text of each form in it, or the rows of each matrix."""
+    if _is_form(source):
+        return [str(source if isinstance(source, str) else source.as_expr())]
+    if not _is_file(source):
+        return as_matrices(source, rational, square=True)
+    if Path(source).suffix.lower() == ".npy":
+        return read_matrices(source, rational, square=True)
+    text = read_text(source)
+    forms = [line for line in re.sub("#.*", "", text).splitlines() if line.strip()]
+    if forms and all(re.search("[xyz]", line) and not MATRIX.search(line) for line in forms):
+        return forms
+    try:
+        return as_matrices(text, rational, square=True)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
 
 
 def _is_file(source: Any) -> bool:
@@ -63,7 +81,7 @@ def _is_file(source: Any) -> bool:
 
 def _is_form(source: Any) -> bool:
     if isinstance(source, str):
-        return not _is_file(source) and not source.lstrip().startswith("[")
+        return not _is_file(source) and not MATRIX.search(source)
     return hasattr(source, "as_expr") and not hasattr(source, "shape") and not source.is_number
 
 
@@ -92,10 +110,11 @@ def _symmetric(rows: list[list[Any]]) -> list[list[Any]]:
 
 def read_inputs(source: Any, target: Target) -> Inputs:
     """The name of a law, or points: a file or an array with a row for each."""
-    if isinstance(source, str) and not _is_file(source):
-        if law := next((law for law in LAWS if law == source.strip().lower()), None):
+    if isinstance(source, str):
+        if law := next((law for law in LAWS if law == source.lower()), None):
             return law
-        raise InputError(f"the inputs must be {', '.join(LAWS)} or a file of points, not {source!r}")
+        if not _is_file(source):
+            raise InputError(f"the inputs must be {', '.join(LAWS)} or a file of points, not {source!r}")
     points = np.array(read_matrix(source, real)) if _is_file(source) else _matrix(source, "the points")
     if (columns := points.shape[1]) != target.n:
         unused = f" If all are inputs, set n to {columns}." * (columns > target.n)
@@ -142,51 +161,54 @@ def read_weights(source: Any, target: Target) -> Weights:
     return fits[0]
 
 
-def _layers(source: Any, name: str = "") -> list[tuple[str, Array]]:
+def _layers(source: Any) -> list[tuple[str, Array]]:
     """Every matrix or vector in it, with its key if it has one."""
     if isinstance(source, str | os.PathLike):
         return _layers_in_file(source)
-    if hasattr(source, "state_dict"):
-        return _layers(source.state_dict())
-    if isinstance(source, Mapping):
-        arrays = {key: value for key, value in source.items() if not np.isscalar(value) and value is not None}
-        return [
-            layer
-            for key, value in arrays.items()
-            if getattr(value, "ndim", 1)
-            for layer in _layers(value, f"{name}{key}")
-        ]
-    if not name and isinstance(source, list | tuple) and not any(isinstance(x, int | float) for x in source):
-        files = all(isinstance(part, str | os.PathLike) for part in source)
-        return [
-            layer
-            for part in source
-            for layer in (_layers(part) if files else [("", _matrix(part, "a layer"))])
-        ]
-    return [(name, _matrix(source, name or "the weights"))]
+    if hasattr(source, "state_dict") or isinstance(source, Mapping):
+        return _named_layers(source if isinstance(source, Mapping) else source.state_dict())
+    parts = source if isinstance(source, list | tuple) else [source]
+    if all(isinstance(part, str | os.PathLike) for part in parts):
+        return [layer for part in parts for layer in _layers_in_file(part)]
+    return [("", _matrix(part, "a layer")) for part in parts]
 
 
-def _layers_in_file(path: str | os.PathLike[str]) -> list[tuple[str, Array]]:
+def _named_layers(data: Mapping[Any, Any], prefix: str = "") -> list[tuple[str, Array]]:
+    """Single values, such as a saved loss or epoch, are passed over."""
+    layers = []
+    for key, value in data.items():
+        if isinstance(value, Mapping):
+            layers += _named_layers(value, f"{prefix}{key}.")
+        elif isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
+            layers.append((f"{prefix}{key}", _matrix(value, f"{prefix}{key}")))
+    return layers
+
+
+def _layers_in_file(path: PathLike) -> list[tuple[str, Array]]:
     suffix = Path(path).suffix.lower()
     if suffix in (".pt", ".pth", ".pkl", ".ckpt", ".safetensors", ".h5", ".keras"):
         raise InputError(
             f"{path} is in a framework's own format: use numpy.savez(FILE, **model.state_dict())"
         )
     if suffix == ".npz":
-        return _layers(_archive(path))
-    if suffix == ".json":
+        return _named_layers(_archive(path))
+    if suffix == ".npy":
+        return [("", np.array(rows)) for rows in read_matrices(path, real)]
+    text = read_text(path)
+    try:
         with suppress(json.JSONDecodeError, RecursionError):
-            data = json.loads(read_text(path))
-            if isinstance(data, dict) or (isinstance(data, list) and _depth(data) == 3):
+            if isinstance(data := json.loads(text), dict) or _depth(data) == 3:
                 return _layers(data)
-    return [("", np.array(rows)) for rows in read_matrices(path, real)]
+        return [("", np.array(rows)) for rows in as_matrices(PRINTED_BY_TORCH.sub("", text), real)]
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def _depth(data: Any) -> int:
     return 1 + max(map(_depth, data), default=0) if isinstance(data, list) else 0
 
 
-def _archive(path: str | os.PathLike[str]) -> dict[str, Array]:
+def _archive(path: PathLike) -> dict[str, Array]:
     try:
         with np.load(path, allow_pickle=False) as archive:
             if sum(entry.file_size for entry in archive.zip.infolist()) <= MAX_FILE_BYTES:

@@ -1,6 +1,7 @@
 """The lowest loss that many starts find: BFGS on the directions, with the output weights solved for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -10,14 +11,20 @@ from neurospec.training.objective import Objective, power
 ROUNDING = 1e-28  # a loss below this share of the zero network's is no more than rounding
 MAX_INPUT_WEIGHTS = 1000  # m n, for BFGS holds a square matrix of that size for each start
 MOST_STARTS, FEWEST_STARTS = 128, 6
-WORK = 4e6  # arithmetic for one step of all the starts together, unless FEWEST_STARTS need more
+WORK = 2e7  # arithmetic for one step of all the starts together, unless FEWEST_STARTS need more
 
 
-def widen(objective: Objective, thorough_from: int, rng: np.random.Generator) -> Iterator[Array]:
+def widen(
+    objective: Objective,
+    thorough_from: int,
+    rng: np.random.Generator,
+    advance: Callable[[int, float], object],
+) -> Iterator[Array]:
     """The best network found at width 1, 2, ..., as batches of one, until the loss is only rounding.
 
     A quarter of the starts add a random neuron to the network before, which finds the small terms of
-    a badly scaled target. Below `thorough_from` the widths are only stepping stones.
+    a badly scaled target. Below `thorough_from` the widths are only stepping stones. `advance` is
+    given the width in hand and the share of its steps just taken.
     """
     n, size = objective.n, len(objective.nodes)
     best = np.zeros((0, n + len(objective.values), 1))
@@ -25,30 +32,29 @@ def widen(objective: Objective, thorough_from: int, rng: np.random.Generator) ->
     for m in range(1, min(size, MAX_INPUT_WEIGHTS // n) + 1):  # `size` powers already span every form
         if objective.loss(best)[0] <= noise:
             return
-        count = starts(objective, m) if m >= thorough_from else max(1, starts(objective, m) // 16)
-        directions = rng.standard_normal((m, n, count))
-        directions[:-1, :, : -(-count // 4)] = best[:, :n]
-        losses, batch = minimise(objective, directions, 300 if m >= thorough_from else 100)
-        if m >= thorough_from:
-            losses, batch = polish(
-                objective, batch[..., _by_merit(objective, losses, batch)[: count // 32 + 1]]
-            )
-        best = batch[..., _by_merit(objective, losses, batch)[:1]]
-        yield best
+        count = _starts(objective, m)
+        # The best few go on in fresh rounds of BFGS, which follow valleys that lead to infinity.
+        rounds = [count, *[count // 32 + 1] * 3] if m >= thorough_from else [count // 16 + 1]
+        best = _with_neuron(best[:, :n], rounds[0], rng)
+        for runs in rounds:
+            steps = 400 if m >= thorough_from else 100
+            tick = partial(advance, m, runs / sum(rounds) / steps)
+            losses, batch = minimise(objective, best[:, :n, :runs], steps, tick=tick)
+            best = batch[..., _by_merit(objective, losses, batch)]
+        yield (best := best[..., :1])
 
 
-def starts(objective: Objective, m: int) -> int:
+def _with_neuron(narrower: Array, runs: int, rng: np.random.Generator) -> Array:
+    directions = rng.standard_normal((len(narrower) + 1, narrower.shape[1], runs))
+    directions[:-1, :, : -(-runs // 4)] = narrower
+    return directions
+
+
+def _starts(objective: Objective, m: int) -> int:
     size, weights = len(objective.nodes), m * objective.n
     step = size * (2 * weights + m * (m + 30)) + 10 * weights**2
     step += 0 if objective.moments is None else size**2 * m // 4
     return int(np.clip(WORK // step, FEWEST_STARTS, MOST_STARTS))
-
-
-def polish(objective: Objective, batch: Array) -> tuple[Array, Array]:
-    """Fresh starts of BFGS from where it stopped, which go on along valleys that lead to infinity."""
-    for _ in range(3):
-        losses, batch = minimise(objective, batch[:, : objective.n], 400)
-    return losses, batch
 
 
 def _by_merit(objective: Objective, losses: Array, batch: Array) -> Array:
@@ -58,7 +64,11 @@ def _by_merit(objective: Objective, losses: Array, batch: Array) -> Array:
 
 
 def minimise(
-    objective: Objective, directions: Array, steps: int, tolerance: float = 1e-15
+    objective: Objective,
+    directions: Array,
+    steps: int,
+    tolerance: float = 1e-15,
+    tick: Callable[[], object] = lambda: None,
 ) -> tuple[Array, Array]:
     """The losses and the batch that BFGS reaches from input weights of the shape (m, n, runs).
 
@@ -84,6 +94,7 @@ def minimise(
             )
         if not going.any():
             break
+        tick()
         tried = batch[:, :n, active] + moves.T.reshape(m, n, -1)
         new_losses, new_batch, new_slopes = _fitted(objective.of_runs(active), tried)
         better = new_losses <= losses[active] - 1e-4 * promised

@@ -88,8 +88,9 @@ class Spectrum:
         found = []
         with flint.ctx.workprec(self.precision):
             for factor, times in factors:
-                coefficients = tuple(map(int, factor.numer().coeffs()))
-                roots = sorted(root.real for root, _ in factor.numer().complex_roots())
+                whole: Any = factor.numer()
+                coefficients = tuple(map(int, whole.coeffs()))
+                roots = sorted(root.real for root, _ in whole.complex_roots())
                 found += [Eigenvalue(coefficients, i, root) for i, root in enumerate(roots)] * times
             return sorted(found, key=lambda eigenvalue: eigenvalue.ball.mid())
 
@@ -159,8 +160,9 @@ def _root(factor: tuple[int, ...], index: int, cancels: bool) -> Any:
         c, b, a = factor
         return (-b + (2 * index - 1) * sympy.sqrt(b * b - 4 * a * c)) / (2 * a)
     polynomial, scale = flint.fmpz_poly(list(factor)), 1
-    if math.gcd(*factor[:-1]) > 10**6:  # sympy would factorise that, unless the roots are less than 1
-        scale = 10 ** len(str(polynomial.root_bound()))
+    if math.gcd(*factor[:-1]) > 10**6 and abs(factor[0]) > factor[-1]:
+        # sympy would list the divisors of that gcd, unless the product of the roots is under 1.
+        scale = 10 ** math.ceil((math.log10(abs(factor[0]) // factor[-1]) + 1) / polynomial.degree())
         polynomial = polynomial(flint.fmpz_poly([0, scale]))
         polynomial //= polynomial.content()
     text = str(polynomial).replace("^", "**").replace("+ (-", "- (").replace("(", "").replace(")", "")

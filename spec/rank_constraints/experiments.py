@@ -148,8 +148,8 @@ class Experiment:
             )
             if p >= LEVEL:
                 summary += (
-                    f" One run varies by {ours.std():.2f}, mostly with its sample, so the printed value could "
-                    "arise if all runs shared one sample."
+                    f" One run varies by {ours.std():.2f}, mostly with its sample, so the printed value "
+                    "could arise if all runs shared one sample."
                 )
             return observed(p < LEVEL, summary)
 

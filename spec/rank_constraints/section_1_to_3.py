@@ -99,7 +99,8 @@ CLAIMS = [
     Claim(
         id="width-3-can-fail",
         place="Section 2",
-        statement="A (3,3,1) network sometimes fails to learn a matrix of rank 3, and learns one of lower rank.",
+        statement="A (3,3,1) network sometimes fails to learn a matrix of rank 3, and learns one of lower "
+        "rank.",
         check=width_three_can_fail,
     ),
     Claim(
@@ -131,8 +132,8 @@ NOTES = [
     Note(
         place="Section 3",
         kind="misprint",
-        text="The inputs are given both as [-1, 1]^3 and as N(0, I). Only the second fits the reported losses "
-        "(see experiment-1-balanced-loss/uniform), so we use it.",
+        text="The inputs are given both as [-1, 1]^3 and as N(0, I). Only the second fits the reported "
+        "losses (see experiment-1-balanced-loss/uniform), so we use it.",
     ),
     Note(
         place="Section 3",
@@ -144,9 +145,9 @@ NOTES = [
     Note(
         place="Section 3",
         kind="gap",
-        text="The paper does not state the first weights, the precision, or the strength under which a neuron "
-        "counts as collapsed. We assume PyTorch's default for linear layers and double precision, and "
-        "sort a run under both-zero when each strength is under 1% of the target's Frobenius norm.",
+        text="The paper does not state the first weights, the precision, or the strength under which a "
+        "neuron counts as collapsed. We assume PyTorch's default for linear layers and double precision, and "
+        "sort a run under both-zero when s_1 + s_2 is under 1% of the target's Frobenius norm.",
     ),
     Note(
         place="Section 3",

@@ -63,8 +63,8 @@ def uniform_inputs(budget: Budget) -> Evidence:
     training = trained(EXPERIMENT.target, budget.seed, inputs="uniform")
     zero, ours = neurospec.floor(EXPERIMENT.target, m=0, inputs="uniform"), log_losses(training, BALANCED)
     summary = (
-        f"On [-1, 1]^3 even the zero network scores {zero.exact} (log10 {math.log10(zero.upper):.2f}), and the "
-        f"worst of {RUNS} runs {training.log_losses.max():.2f}. Balanced runs average {ours.mean():.2f}."
+        f"On [-1, 1]^3 even the zero network scores {zero.exact} (log10 {math.log10(zero.upper):.2f}), and "
+        f"the worst of {RUNS} runs {training.log_losses.max():.2f}. Balanced runs average {ours.mean():.2f}."
     )
     if training.log_losses.max() >= 0.315:
         return Evidence("inconclusive", summary)
@@ -84,7 +84,8 @@ CLAIMS = [
     Claim(
         id="experiment-1-basins",
         place=f"{PLACE}, expectation 2",
-        statement="Runs end in three main basins (balanced, or either neuron dominant), and rarely at both-zero.",
+        statement="Runs end in three main basins (balanced, or either neuron dominant), and rarely at "
+        "both-zero.",
         check=three_basins,
     ),
     Claim(
@@ -103,8 +104,8 @@ CLAIMS = [
     Claim(
         id="experiment-1-balanced-loss",
         place=f"{PLACE}.1, result 2",
-        statement="Balanced runs have a mean log10 loss of 0.32. That is under log10(5/2) = 0.40, as a loss on "
-        "the training points may be.",
+        statement="Balanced runs have a mean log10 loss of 0.32. That is under log10(5/2) = 0.40, as a loss "
+        "on the training points may be.",
         check=EXPERIMENT.mean_loss(0.32, BALANCED),
     ),
     Claim(
@@ -165,8 +166,8 @@ NOTES = [
     Note(
         place=f"{PLACE}, expectation 3, results 3 and 4; Figure 1",
         kind="not machine-checkable",
-        text="The torus, ring, wedges, spindle, ellipse and patches describe pictures, and have no definition "
-        "to test. Our own pictures stand under experiment-1-basins.",
+        text="The torus, ring, wedges, spindle, ellipse and patches describe pictures, and have no "
+        "definition to test. Our own pictures stand under experiment-1-basins.",
     ),
     Note(
         place=f"{PLACE}, expectation 3 and result 4",
@@ -177,8 +178,8 @@ NOTES = [
     Note(
         place=f"{PLACE}.1, result 4",
         kind="gap",
-        text="Swapping the neurons changes no function, so the neuron-1 and neuron-2 runs have the same law in "
-        "coefficient space. Two patches there cannot be those two basins. They could be two local minima of "
-        "one sample that all runs share.",
+        text="Swapping the neurons changes no function, so the neuron-1 and neuron-2 runs have the same law "
+        "in coefficient space. Two patches there cannot be those two basins. They could be two local minima "
+        "of one sample that all runs share.",
     ),
 ]

@@ -53,8 +53,8 @@ def clusters(budget: Budget) -> Evidence:
     first, second = (", ".join(f"{share:.0%}" for share in shares) for shares in (fresh, shared))
     return observed(
         min(fresh + shared) > 0.9,
-        f"Of the runs that learn rank 2, 1 and 0, {first} end within 0.1 of one point when each run draws its "
-        f"own sample, as Section 3 says: those of rank 1 lie on a circle. With one shared sample, which "
+        f"Of the runs that learn rank 2, 1 and 0, {first} end within 0.1 of one point when each run draws "
+        "its own sample, as Section 3 says: those of rank 1 lie on a circle. With one shared sample, which "
         f"singles out a point or two of that circle, the shares are {second}.",
     )
 
@@ -84,9 +84,9 @@ def rotation_changes_nothing(budget: Budget) -> Evidence:
     of_counts = chi2_contingency(counts).pvalue
     of_losses = ttest_ind(*(log_losses(training, FIRST, SECOND) for training in both)).pvalue
     return observed(
-        min(of_counts, of_losses) >= LEVEL and both[1].at_floor.any(),
-        f"On {ROTATED}, {both[1].at_floor.sum()} runs fit exactly. At the level {LEVEL:g}, a chi-squared test "
-        f"of the basin counts gives p = {of_counts:.2g}, and a t-test of the single-neuron losses "
+        min(of_counts, of_losses) >= LEVEL and bool(both[1].at_floor.any()),
+        f"On {ROTATED}, {both[1].at_floor.sum()} runs fit exactly. At the level {LEVEL:g}, a chi-squared "
+        f"test of the basin counts gives p = {of_counts:.2g}, and a t-test of the single-neuron losses "
         f"p = {of_losses:.2g}.",
     )
 
@@ -95,13 +95,15 @@ CLAIMS = [
     Claim(
         id="experiment-2-exact-fit",
         place=f"{PLACE}, expectation 1; Section 5",
-        statement="A network of width 2 can output x1^2 + x2^2, and balanced runs fit it to machine precision.",
+        statement="A network of width 2 can output x1^2 + x2^2, and balanced runs fit it to machine "
+        "precision.",
         check=fits_exactly(EXPERIMENT.target),
     ),
     Claim(
         id="experiment-2-basins",
         place=f"{PLACE}, expectation 2",
-        statement="Runs end in three main basins (balanced, or either neuron dominant), and rarely at both-zero.",
+        statement="Runs end in three main basins (balanced, or either neuron dominant), and rarely at "
+        "both-zero.",
         check=EXPERIMENT.three_basins,
     ),
     Claim(
@@ -147,7 +149,8 @@ CLAIMS = [
     Claim(
         id="experiment-2-clusters",
         place=f"{PLACE}, expectation 3 and result 4",
-        statement="In coefficient space the runs end in three point-like clusters: balanced, single-neuron, zero.",
+        statement="In coefficient space the runs end in three point-like clusters: balanced, single-neuron, "
+        "zero.",
         check=clusters,
         recorded="inconclusive",
     ),
@@ -187,14 +190,14 @@ NOTES = [
     Note(
         place=f"{PLACE}, expectation 3 and result 3; Figure 2",
         kind="not machine-checkable",
-        text="The ring, wedges and spindle in weight space describe a picture, and have no definition to test. "
-        "Our own pictures stand under experiment-2-exact-fit.",
+        text="The ring, wedges and spindle in weight space describe a picture, and have no definition to "
+        "test. Our own pictures stand under experiment-2-exact-fit.",
     ),
     Note(
         place=f"{PLACE}.1, initial distance",
         kind="gap",
-        text="The solution sheet is not defined, nor is the space in which distance is taken. The p-values treat "
-        "the runs as independent, though each distance depends on where the other runs ended.",
+        text="The solution sheet is not defined, nor is the space in which distance is taken. The p-values "
+        "treat the runs as independent, though each distance depends on where the other runs ended.",
     ),
     Note(
         place=f"{PLACE}.1, initial distance",

@@ -80,7 +80,8 @@ CLAIMS = [
     Claim(
         id="experiment-3-exact-fit",
         place=f"{PLACE}; Figure 4",
-        statement="The network learns x1^3 + x2^3 exactly, so the loop shrinks to one cluster of optimal functions.",
+        statement="The network learns x1^3 + x2^3 exactly, so the loop shrinks to one cluster of optimal "
+        "functions.",
         check=fits_exactly(G2),
     ),
 ]
@@ -89,8 +90,8 @@ NOTES = [
     Note(
         place=f"{PLACE}; Figure 3",
         kind="not machine-checkable",
-        text="The families of 4 and 6 points are clusters in a picture. Their number depends on the projection "
-        "and on whether signs and scales of neurons are told apart.",
+        text="The families of 4 and 6 points are clusters in a picture. Their number depends on the "
+        "projection and on whether signs and scales of neurons are told apart.",
     ),
     Note(
         place=PLACE,

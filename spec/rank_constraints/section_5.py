@@ -32,8 +32,8 @@ CLAIMS = [
     Claim(
         id="exact-fits-are-isolated",
         place="Section 5",
-        statement="When the rank equals the width, the exact fits are isolated classes under swapping neurons. "
-        "So up to that and to rescaling, only the neurons x1 and x2 fit x1^2 + x2^2.",
+        statement="When the rank equals the width, the exact fits are isolated classes under swapping "
+        "neurons. So up to that and to rescaling, only the neurons x1 and x2 fit x1^2 + x2^2.",
         check=Property(test=fits_only_on_the_axes, sweep=lambda budget: pairs_of_neurons(2, budget)),
         recorded="refuted",
         witness={"r": 2, "u": [1, -1], "v": [1, 1]},
@@ -42,8 +42,8 @@ CLAIMS = [
     Claim(
         id="exact-fits-are-isolated/repaired",
         place="Section 5",
-        statement="That is so for the cubic x1^3 + x2^3. For the quadratic, the function is unique, but any two "
-        "orthogonal neurons in its plane give it.",
+        statement="That is so for the cubic x1^3 + x2^3. For the quadratic, the function is unique, but any "
+        "two orthogonal neurons in its plane give it.",
         check=Property(test=fits_only_on_the_axes, sweep=lambda budget: pairs_of_neurons(3, budget)),
     ),
 ]

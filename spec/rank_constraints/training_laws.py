@@ -153,16 +153,16 @@ CLAIMS = [
     Claim(
         id="flow-stays-above-floor",
         place=PLACE,
-        statement="On a quadratic with Gaussian inputs, no gradient flow goes below the floor: the least value "
-        "of this sum over the runs J of n - m neighbouring eigenvalues.",
+        statement="On a quadratic with Gaussian inputs, no gradient flow goes below the floor: the least "
+        "value of this sum over the runs J of n - m neighbouring eigenvalues.",
         latex=r"L \ge \min_J \; 2 \sum_{i \in J} \lambda_i^2 + \frac{2}{m + 2} \Big(\sum_{i \in J} \lambda_i\Big)^2",
         check=for_all(quadratics, stays_above_floor),
     ),
     Claim(
         id="flow-reaches-floor",
         place=PLACE,
-        statement="The best of 64 flows from random weights comes within 0.001 |A|^2 of that floor. The weights "
-        "are N(0, 0.3^2) for |A| = 1, with the output weights a tenth of that in half of the flows.",
+        statement="The best of 64 flows from random weights comes within 0.001 |A|^2 of that floor. The "
+        "weights are N(0, 0.3^2) for |A| = 1, with the output weights a tenth of that in half of the flows.",
         check=best_start_reaches_floor,
     ),
     Claim(

@@ -102,9 +102,5 @@ def _curves(result: Training) -> "Figure":
 
 
 def _basins(result: Training) -> list[tuple[str, Array, str]]:
-    """The name, the runs and the colour of each basin. With many neurons, their basins are drawn as one."""
-    names = result.names
-    if len(result.basins) > 8:
-        names = np.where(np.strings.startswith(names, "neuron"), "one neuron dominates", names)
-    ordered = sorted(set(names.tolist()), key=lambda name: (name == "all zero", name))
-    return [(name, names == name, f"C{i}") for i, name in enumerate(ordered)]
+    """The name, the runs and the colour of each basin."""
+    return [(basin.name, result.names == basin.name, f"C{i}") for i, basin in enumerate(result.basins)]

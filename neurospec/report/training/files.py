@@ -2,6 +2,7 @@
 
 import csv
 import io
+from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ import numpy as np
 
 from neurospec.errors import InputError
 from neurospec.files import PathLike, write_atomically
+from neurospec.report import html
+from neurospec.report.page import page
 from neurospec.report.training.figures import drawings
 from neurospec.training.forms import Array
 from neurospec.training.outcomes import DIVERGED, Training
@@ -59,6 +62,19 @@ def save_runs(result: Training, path: PathLike) -> None:
 
 def save_figures(result: Training, folder: PathLike) -> None:
     for name, (_, figure) in drawings(result).items():
-        image = io.BytesIO()
-        figure.savefig(image, format="png", dpi=150)
-        write_atomically(Path(folder, f"{name}.png"), image.getvalue())
+        write_atomically(Path(folder, f"{name}.png"), _png(figure, dpi=150))
+
+
+def illustrated(result: Training) -> str:
+    """The page and its figures as HTML, for a notebook."""
+    images = (
+        f'<img alt="{caption}" src="data:image/png;base64,{b64encode(_png(figure, dpi=90)).decode()}">'
+        for caption, figure in drawings(result).values()
+    )
+    return "\n".join([html.render(page(result)), *images])
+
+
+def _png(figure: Any, dpi: int) -> bytes:
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=dpi)
+    return image.getvalue()

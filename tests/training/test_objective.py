@@ -1,0 +1,125 @@
+import tracemalloc
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy.integrate import solve_ivp
+
+import neurospec
+from neurospec.errors import OutOfReach
+from neurospec.training import optimisers
+from neurospec.training.forms import Target, Weights, monomials
+from neurospec.training.objective import as_weights, on_moments, on_points, on_population
+from neurospec.training.population import exact_loss
+from neurospec.training.reading import read_target
+
+SHAPES = [(3, 2, 1, 2), (2, 3, 2, 3), (4, 2, 3, 1), (1, 2, 1, 4), (3, 1, 2, 5)]  # n, m, k, r
+
+
+def problem(n, m, k, r):
+    rng = np.random.default_rng(0)
+    forms = tuple({term: Fraction(int(rng.integers(1, 5))) for term in monomials(n, r)} for _ in range(k))
+    return Target(n, r, forms), rng.normal(0, 0.7, (m, n + k, 3)), rng.normal(size=(3, 40, n))
+
+
+def network(batch, n, run):
+    return Weights(*(layer[run] for layer in as_weights(batch, n)))
+
+
+def plain_loss(target, weights, points):
+    return (((points @ weights.W1.T) ** target.r @ weights.W2.T - target(points)) ** 2).sum(axis=1).mean()
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_gradient_agrees_with_finite_differences(shape):
+    target, batch, samples = problem(*shape)
+    for objective in (
+        on_population(target, "uniform"),
+        on_moments(target, samples),
+        on_points(target, samples[0]),
+    ):
+        gradient = objective.gradient(batch)
+        for place in np.ndindex(batch.shape[:2]):
+            step = np.zeros_like(batch)
+            step[place] = 1e-6
+            slope = (objective.loss(batch + step) - objective.loss(batch - step)) / 2e-6
+            assert gradient[place] == pytest.approx(slope, rel=1e-5, abs=1e-6 * np.abs(gradient).max())
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_moments_give_the_loss_on_the_points(shape):
+    target, batch, samples = problem(*shape)
+    own = [plain_loss(target, network(batch, target.n, i), samples[i]) for i in range(3)]
+    first = [plain_loss(target, network(batch, target.n, i), samples[0]) for i in range(3)]
+    assert on_moments(target, samples).loss(batch) == pytest.approx(own, rel=1e-10)
+    assert on_moments(target, samples[0]).loss(batch) == pytest.approx(first, rel=1e-10)
+    assert on_points(target, samples[0]).loss(batch) == pytest.approx(first, rel=1e-10)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    ("law", "rule"),
+    [("gaussian", np.polynomial.hermite_e.hermegauss), ("uniform", np.polynomial.legendre.leggauss)],
+)
+def test_population_losses_agree_with_quadrature(shape, law, rule):
+    target, batch, _ = problem(*shape)
+    nodes, masses = rule(target.r + 1)
+    grid = np.array(list(np.ndindex(*[len(nodes)] * target.n)))
+    weights = network(batch, target.n, 0)
+    losses = [plain_loss(target, weights, point[None]) for point in nodes[grid]]
+    mean = np.average(losses, weights=masses[grid].prod(axis=1))
+    assert float(exact_loss(target, law, weights)) == pytest.approx(mean, rel=1e-10)
+    assert on_population(target, law).loss(batch)[0] == pytest.approx(mean, rel=1e-10)
+
+
+def test_adam_agrees_with_pytorch():
+    """Recorded from torch.optim.Adam(lr=5e-3) of PyTorch 2.13, in double precision."""
+    points = np.array(
+        [[(7 * i + 3 * j * j + i * i * j) % 11 / 4 - 1.25 for j in range(2)] for i in range(12)]
+    )
+    start = np.array([[0.5, -0.25, 0.25, 0.375], [0.125, 0.75, -0.5, 0.625]])[..., None]
+    recorded = [
+        [
+            [0.4950000000516604, -0.24500000003088662, 0.24500000226777846, 0.3700000000644995],
+            [0.1200000000276639, 0.7549999999801539, -0.49500000012729783, 0.6299999999583848],
+        ],
+        [
+            [0.8290767784236318, 0.06925354017915446, 1.1955970582365503, 0.14223451853457958],
+            [-0.05337044701374259, 1.21036768220813, 0.20785394006847907, 1.053323338236608],
+        ],
+    ]
+    target = read_target(["x^3 - x y^2", "2 y^3"])
+    for objective in on_moments(target, points), on_points(target, points):
+        found = np.array(list(optimisers.adam(objective, start, 5e-3, [1, 300])))[..., 0]
+        np.testing.assert_allclose(found, recorded, atol=1e-12, rtol=0)
+
+
+def test_the_flow_agrees_with_scipy_and_descent_tends_to_it():
+    target, batch, _ = problem(2, 3, 2, 3)
+    objective = on_population(target, "uniform")
+
+    def slope(_, y):
+        return -objective.gradient(y.reshape(batch.shape)).ravel()
+
+    expected = solve_ivp(slope, (0, 1), batch.ravel(), "DOP853", rtol=1e-12, atol=1e-12).y[:, -1]
+    *_, flowed = optimisers.flow(objective, batch, 0.25, [1, 4])
+    (descended,) = optimisers.descent(objective, batch, 1 / 2000, [2000])
+    assert flowed.ravel() == pytest.approx(expected, abs=1e-7)
+    assert descended.ravel() == pytest.approx(expected, abs=2e-2)
+
+
+def test_a_stiff_flow_is_refused(monkeypatch):
+    monkeypatch.setattr(optimisers, "MAX_FLOW_STEPS", 1)
+    with pytest.raises(OutOfReach, match="stiff"):
+        neurospec.train("1e8 x^2 + y^2", m=2, optimiser="flow", runs=2, epochs=10)
+
+
+def test_moments_larger_than_the_data_are_never_built():
+    tracemalloc.start()
+    training = neurospec.train(
+        "x1^4 + x2 x3 x59 x60", m=2, runs=2, epochs=20, points=100
+    )  # 595,665 monomials
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50e6
+    assert (training.runs.losses < training.runs.curves[:, 0]).all()
