@@ -1,0 +1,135 @@
+"""Narrow networks by algebra, for fields too large to search. Each yields candidates for W1."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+from itertools import combinations
+from random import Random
+
+import numpy as np
+
+from neurospec.decomposition.algebra import Basis, diagonalise, normalised
+from neurospec.decomposition.domain import Domain, Polynomial, Scalar, domain
+from neurospec.decomposition.linear import (
+    Matrix,
+    array,
+    evaluate,
+    identity,
+    inverse,
+    kernel,
+    krylov,
+    minimal_polynomial,
+    mul,
+    random,
+    rank,
+    solve,
+    zeros,
+)
+from neurospec.decomposition.target import Target
+
+TRIES = 1000
+
+
+def spanning(target: Target, rng: Random) -> Iterator[Matrix]:
+    """Ever more neurons, the simplest first: in the end they reach whatever can be reached."""
+    F, units = target.F, identity(target.F, target.n)
+    neurons = np.array([*units, *(x + y for x, y in combinations(units, 2))])
+    for height in range(1, 7):
+        yield neurons
+        more = random(
+            F, rng, len(target.monomials) << height // 2, target.n, height=height * target.r // 2 + 1
+        )
+        neurons = np.vstack([neurons, normalised(more)])
+
+
+def apolar(target: Target, m: int) -> list[Polynomial]:
+    """In two variables: m neurons x1 + c x2 do just when their c are the roots of one of these or of a
+    combination. Each degree short of m counts as a root for the neuron x2 (Sylvester)."""
+    windows = [row[i : i + m + 1] for row in target.values for i in range(target.r - m + 1)]
+    hankel = np.array(windows).reshape(-1, m + 1)
+    return [target.F.polynomial(list(g)) for g in kernel(target.F, hankel).T]
+
+
+def apolar_excludes(F: Domain, space: list[Polynomial], m: int) -> bool:
+    """Whether they all share a repeated root, or one outside the field."""
+    if not space or max(g.degree() for g in space) < m - 1:
+        return True
+    return not F.splits(reduce(lambda f, g: f.gcd(g), space))
+
+
+def apolar_neurons(F: Domain, space: list[Polynomial], m: int, rng: Random) -> Iterator[Matrix]:
+    """Choose as many roots as are free, and hope that the others lie in the field."""
+    for attempt in range(TRIES // len(space) if len(space) > 1 else 1):
+        free = random(F, rng, len(space) - 1, height=m + attempt // 10)
+        mix = kernel(F, array((g(c) for c in free for g in space), len(free), len(space)))[:, 0]
+        g = sum((g * c for g, c in zip(space, mix, strict=True)), F.polynomial([]))
+        neurons = [(F.scalar(1), c) for c, _ in g.roots()] + [(F.scalar(0), F.scalar(1))] * (g.degree() < m)
+        if len(neurons) == m:
+            yield array((x for neuron in neurons for x in neuron), m, 2)
+
+
+def over_small_prime(target: Target, p: int) -> Target | None:
+    """A target with small rational coefficients, read modulo p."""
+    F, small = target.F, domain(p)
+    values = (target.values * math.factorial(target.r)).ravel()
+    if (
+        F.degree > 1
+        or target.r >= p
+        or not target.is_tensor
+        or (not F.p and any(x.q % p == 0 for x in values))
+    ):
+        return None
+    lifted = ((int(x) + F.p // 2) % F.p - F.p // 2 for x in values) if F.p else values
+    return replace(target, F=small, values=array(map(small.scalar, lifted), *target.values.shape))
+
+
+def pencil_neurons(F: Domain, A: Matrix, B: Matrix, rng: Random) -> Iterator[Matrix]:
+    """For two matrices over an odd prime field: take neurons away from A until the pair is SDC."""
+    taken = zeros(F, 0, len(A))
+    for _ in range(len(A) + 10):
+        if rank(F, B) < len(B):
+            A, B = B, A + B * F.random(rng)
+        elif isinstance(found := diagonalise(F, np.array([B, A])), Basis):
+            yield np.vstack([taken, normalised(inverse(F, found.columns))])
+            return
+        elif step := _move_eigenvalues(F, B, solve(F, B, A), rng):
+            neuron, weight = step
+            A, taken = A - np.outer(neuron, neuron * weight), np.vstack([taken, normalised(neuron[None])])
+
+
+def _move_eigenvalues(F: Domain, B: Matrix, M: Matrix, rng: Random) -> tuple[Matrix, Scalar] | None:
+    """One neuron can give M = B^-1 A any eigenvalues on a cyclic subspace, if a square root exists.
+
+    Taking away c (B z(M) v)^2 turns the characteristic polynomial f there into f + c z^2 g modulo f,
+    where g / f = v^T B (x - M)^-1 v. New eigenvalues, distinct and in F, are drawn until z exists.
+    """
+    one, minimal = F.polynomial([1]), minimal_polynomial(F, M)
+    factors = [(h, times) for h, times in minimal.factor()[1] if h.degree() * times > 1]
+    f = math.prod((h**times for h, times in factors), start=one)
+    d, used = f.degree(), {int(root) for root, _ in minimal.roots()}
+    orbit = krylov(F, M, mul(F, evaluate(F, minimal // f, M), random(F, rng, len(M), 1)), d)
+    g = f * F.polynomial(list(orbit[:, 0] @ mul(F, B, orbit))[::-1]) // F.polynomial([0, 1]) ** d
+    unused = [x for x in range(min(F.p, 4 * len(M) + 20)) if x not in used]
+    if g.gcd(f).degree() > 0 or len(unused) < d:
+        return None
+    for _ in range(TRIES):
+        c = F.scalar(rng.randrange(1, F.p))
+        wanted = math.prod((F.polynomial([-x, 1]) for x in rng.sample(unused, d)), start=one)
+        square = wanted * (g * c).xgcd(f)[1] % f
+        if all(square.pow_mod(F.p ** h.degree() // 2, h) == one for h, _ in factors):
+            z = sum((_square_root(F, square, h, times, f) for h, times in factors), F.polynomial([])) % f
+            return B @ (orbit[:, : z.degree() + 1] @ array(z.coeffs(), -1)), c
+    return None
+
+
+def _square_root(F: Domain, square: Polynomial, h: Polynomial, times: int, f: Polynomial) -> Polynomial:
+    """A square root modulo h^times that is zero modulo the rest of f."""
+    residues = Domain("", F.p, tuple(map(int, h.coeffs())))
+    digits = [int(c) for c in (square % h).coeffs()]
+    root = residues.from_code(sum(c * F.p**i for i, c in enumerate(digits))).sqrt()
+    z, modulus = F.polynomial([residues.code(root) // F.p**i % F.p for i in range(h.degree())]), h**times
+    for _ in range(times.bit_length()):  # Newton's method
+        z = (z + square * z.xgcd(modulus)[1]) * (1 / F.scalar(2)) % modulus
+    rest = f // modulus
+    return z * rest * rest.xgcd(modulus)[1]

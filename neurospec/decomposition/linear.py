@@ -1,0 +1,183 @@
+"""Exact linear algebra. A matrix is a numpy array of flint scalars, and flint does the heavy steps.
+
+python-flint has no matrices over extension fields, so large ones are written out over the prime field.
+"""
+
+import math
+from collections.abc import Iterable
+from itertools import chain
+from random import Random
+from typing import Any
+
+import flint
+import numpy as np
+from numpy.typing import NDArray
+
+from neurospec.decomposition.domain import Domain, Plain, Polynomial, Scalar
+
+Matrix = NDArray[Any]
+
+
+def array(entries: Iterable[Scalar], *shape: int) -> Matrix:
+    return np.fromiter(entries, object).reshape(shape)
+
+
+def zeros(F: Domain, *shape: int) -> Matrix:
+    return np.full(shape, F.scalar(0), object)
+
+
+def identity(F: Domain, n: int) -> Matrix:
+    result = zeros(F, n, n)
+    np.fill_diagonal(result, F.scalar(1))
+    return result
+
+
+def random(F: Domain, rng: Random, *shape: int, height: int = 3) -> Matrix:
+    return array((F.random(rng, height) for _ in range(math.prod(shape))), *shape)
+
+
+def plain(F: Domain, A: Matrix) -> list[Any]:
+    """As nested lists that JSON can hold."""
+    written: list[Plain] = [F.write(x) for x in A.flat]
+    return list(array(written, *A.shape).tolist())
+
+
+def is_zero(A: Matrix) -> bool:
+    return not any(x != 0 for x in A.flat)
+
+
+def mul(F: Domain, A: Matrix, B: Matrix) -> Matrix:
+    if not (A.size and B.size):
+        return zeros(F, len(A), B.shape[1])
+    if not _suits_flint(F, *A.shape, B.shape[1]):
+        return A @ B
+    if F.degree > 1:
+        product = _flint(F, _digits(F, A)) * _flint(F, _blocks(F, B))
+        return _from_digits(F, product.entries(), len(A), B.shape[1])
+    return array((_flint(F, A) * _flint(F, B)).entries(), len(A), B.shape[1])
+
+
+def echelon(F: Domain, A: Matrix) -> tuple[Matrix, list[int]]:
+    """The non-zero rows of the reduced row echelon form, and their pivot columns."""
+    if not A.size:
+        return A[:0], []
+    if F.degree == 1:
+        reduced, count = _flint(F, A).rref()
+        rows = array(reduced.entries(), *A.shape)[:count]
+    elif _suits_flint(F, *A.shape):
+        reduced, count = _flint(F, _blocks(F, A)).rref()
+        rows = _from_digits(F, chain(*reduced.tolist()[: count : F.degree]), -1, A.shape[1])
+    else:
+        return _eliminate(A.copy())
+    pivots: list[int] = []
+    for row in rows:
+        pivots.append(next(j for j in range(pivots[-1] + 1 if pivots else 0, len(row)) if row[j] != 0))
+    return rows, pivots
+
+
+def rank(F: Domain, A: Matrix) -> int:
+    return int(_flint(F, A).rank()) if A.size and F.degree == 1 else len(echelon(F, A)[1])
+
+
+def kernel(F: Domain, A: Matrix) -> Matrix:
+    """Columns that are a basis of the solutions of A x = 0."""
+    rows, pivots = echelon(F, A)
+    free = sorted(set(range(A.shape[1])) - set(pivots))
+    basis = zeros(F, A.shape[1], len(free))
+    basis[free, range(len(free))] = F.scalar(1)
+    basis[pivots] = -rows[:, free]
+    return basis
+
+
+def solve(F: Domain, A: Matrix, B: Matrix) -> Matrix:
+    """An X with A X = B that uses the earliest columns of A; ArithmeticError if there is none."""
+    rows, pivots = echelon(F, np.hstack([A, B]))
+    if pivots and pivots[-1] >= A.shape[1]:
+        raise ArithmeticError("the system has no solution")
+    solution = zeros(F, A.shape[1], B.shape[1])
+    solution[pivots] = rows[:, A.shape[1] :]
+    return solution
+
+
+def inverse(F: Domain, A: Matrix) -> Matrix:
+    return solve(F, A, identity(F, len(A)))
+
+
+def krylov(F: Domain, M: Matrix, v: Matrix, count: int) -> Matrix:
+    """The columns v, M v, M^2 v, ..."""
+    columns = np.hstack([v, mul(F, M, v)])
+    while columns.shape[1] < count:
+        M = mul(F, M, M)
+        columns = np.hstack([columns, mul(F, M, columns[:, : count - columns.shape[1]])])
+    return columns[:, :count]
+
+
+def evaluate(F: Domain, f: Polynomial, M: Matrix) -> Matrix:
+    """f(M), in about twice the square root of its degree many products (Paterson and Stockmeyer)."""
+    step, n = math.isqrt(f.degree()) + 1, len(M)
+    powers = [identity(F, n), M]
+    while len(powers) < step + (f.degree() >= step):
+        powers.append(mul(F, powers[-1], M))
+    coefficients = array([*f.coeffs(), *zeros(F, -(f.degree() + 1) % step)], -1, step)
+    *lower, result = mul(F, coefficients, np.array(powers[:step]).reshape(step, -1)).reshape(-1, n, n)
+    for part in reversed(lower):
+        result = mul(F, result, powers[step]) + part
+    return np.asarray(result)
+
+
+def minimal_polynomial(F: Domain, M: Matrix) -> Polynomial:
+    if F.degree == 1:
+        return _flint(F, M).minpoly()
+    rng, f = Random(0), F.polynomial([1])
+    while f.degree() < len(M) and not is_zero(evaluate(F, f, M)):
+        orbit = krylov(F, M, random(F, rng, len(M), 1), len(M) + 1)
+        rows, _ = echelon(F, orbit)
+        g = F.polynomial([*-rows[:, len(rows)], F.scalar(1)])  # the least that kills the random vector
+        f *= g // f.gcd(g)
+    return f
+
+
+def _flint(F: Domain, A: Matrix) -> Any:
+    entries = A.ravel().tolist()
+    if not F.p:
+        return flint.fmpq_mat(*A.shape, entries)
+    if F.p >> 64:
+        return flint.fmpz_mod_mat(*A.shape, entries, F.scalar)
+    return flint.nmod_mat(*A.shape, entries, F.p)
+
+
+def _suits_flint(F: Domain, *sizes: int) -> bool:
+    """Whether the work outweighs the conversion."""
+    return min(sizes) >= max(4, F.degree**2 / 2) and (F.degree == 1 or F.p < 2**28)
+
+
+def _digits(F: Domain, A: Matrix) -> Matrix:
+    return np.array([int(c) for x in A.flat for c in x.to_list()], np.int64).reshape(len(A), -1)
+
+
+def _from_digits(F: Domain, digits: Iterable[Scalar], *shape: int) -> Matrix:
+    return array(
+        map(F.scalar, np.fromiter(map(int, digits), np.int64).reshape(-1, F.degree).tolist()), *shape
+    )
+
+
+def _blocks(F: Domain, A: Matrix) -> Matrix:
+    """Each entry as the matrix over F_p of multiplying by it. That respects products and echelon forms."""
+    e = F.degree
+    table = _digits(F, array((F.scalar.gen() ** (s + t) for s in range(e) for t in range(e)), e, e))
+    blocks = _digits(F, A).reshape(-1, e) @ table % F.p
+    return blocks.reshape(*A.shape, e, e).transpose(0, 2, 1, 3).reshape(len(A) * e, -1)
+
+
+def _eliminate(A: Matrix) -> tuple[Matrix, list[int]]:
+    """Gauss and Jordan, in place."""
+    pivots: list[int] = []
+    for column in range(A.shape[1]):
+        top, used = len(pivots), np.flatnonzero(A[:, column] != 0)
+        if used.size and used[-1] >= top:
+            row = A[used[-1], column:] * (1 / A[used[-1], column])
+            A[used, column:] -= np.outer(A[used, column], row)
+            A[used[-1]] = A[top]
+            A[top, column:] = row
+            pivots.append(column)
+    return A[: len(pivots)], pivots

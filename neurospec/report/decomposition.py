@@ -1,0 +1,158 @@
+"""Pages and records for SDC, width, dimension and verification."""
+
+from typing import Any
+
+import flint
+
+from neurospec.decomposition.certificates import Verification
+from neurospec.decomposition.dimension import Dimension
+from neurospec.decomposition.sdc import Rows, Sdc
+from neurospec.decomposition.width import Width
+from neurospec.report.page import Facts, Heading, Page, Text, page, record
+
+SHOWN_CHARACTERS = 2500  # of one matrix
+
+OBSTRUCTIONS = {
+    "eigenvalues": "A_{A} U = A_{B} U M and A_{B} U has independent columns, but M is not diagonalisable "
+    "over this field.",
+    "kernel": "The v_j lie in the kernel of B = A_{B}, but the sum of the A_j v_j is B w, which is not zero.",
+    "commuting": "A_{i} and A_{j} do not commute relative to B = A_{B}: B x = A_{i} u and B y = A_{j} u, but "
+    "A_{j} x - A_{i} y is B w, which is not zero.",
+    "alternating": "B = A_{B} is alternating on the space where each A_j equals c_j B, but not zero at its "
+    "vector v. In characteristic 2 no such form is diagonal.",
+}
+LOWER_BOUNDS = {
+    "rank": "the rank of a matrix of its coefficients (in the certificate)",
+    "obstruction": "one more than a rank, which a witness against SDC rules out (in the certificate)",
+    "apolarity": "Sylvester's apolarity (not in the certificate)",
+    "exhaustive search": "exhaustive search (not in the certificate)",
+    "Z3": "Z3's answer unsat (not in the certificate)",
+}
+
+
+@page.register
+def _sdc_page(result: Sdc) -> Page:
+    if not result.sdc:
+        witness = result.certificate["obstruction"]
+        slices = "The A_j are the symmetric matrices that are slices of the forms. " * (result.r > 2)
+        return [
+            Heading(f"Not SDC over {result.field}"),
+            Text(slices + OBSTRUCTIONS[witness["kind"]].format_map(witness)),
+            Facts([(name, _matrix(x)) for name, x in witness.items() if isinstance(x, list)]),
+            Text(f"A network may output it all the same, even at width {result.n}: see `neurospec width`."),
+        ]
+    blocks: Page = [Heading(f"SDC over {result.field}")]
+    if separator := result.certificate.get("separator"):
+        exact = "Q is irrational. Exactly, its columns are the eigenvectors of the transpose of M."
+        blocks += [Text(exact), Facts([("M", _matrix(separator))])]
+    if result.Q is not None and result.diagonals is not None:
+        meaning = "A_i = Q D_i Q^T, and row i of D is the diagonal of D_i."
+        if result.r != 2:
+            meaning = f"Form i is the sum over j of D[i, j] (column j of Q . x)^{result.r}."
+        facts = Facts([("Q", _matrix(result.Q)), ("D", _matrix(result.diagonals))])
+        blocks += [Text(meaning + " These are rounded." * result.approximate), facts]
+    return blocks
+
+
+@record.register
+def _sdc_record(result: Sdc) -> dict[str, Any]:
+    return {
+        **{name: getattr(result, name) for name in ("sdc", "field", "n", "k", "r", "method", "approximate")},
+        "Q": _json(result.Q),
+        "diagonals": _json(result.diagonals),
+        **{name: result.certificate.get(name) for name in ("separator", "obstruction")},
+    }
+
+
+@page.register
+def _width_page(result: Width) -> Page:
+    over = f"over {result.field}"
+    if result.at_least is None:
+        first, *second = result.certificate["unreachable"]
+        why = f"No power of a linear form has the monomial {first} in this characteristic."
+        if second:
+            why = f"Each neuron gives {first} and {second[0]} coefficients in one ratio, and the input does not."
+        return [Heading(f"No width outputs it {over}"), Text(why)]
+    bounds = f"at least {result.at_least}"
+    if result.at_most is not None:
+        exact = result.at_most == result.at_least
+        bounds = str(result.at_most) if exact else f"from {result.at_least} to {result.at_most}"
+    facts = [("lower bound", f"{result.at_least}, by {LOWER_BOUNDS[str(result.lower_bound_by)]}")]
+    title = f"Least width {over}: {bounds}"
+    if result.m is not None:
+        answer = {True: "outputs it", False: "does not output it", None: "is not decided"}[result.member]
+        title, facts = f"Width {result.m} {answer} {over}", [("least width", bounds), *facts]
+    if result.W1 and result.W2:
+        facts += [("W1", _matrix(result.W1)), ("W2", _matrix(result.W2))]
+    blocks: Page = [Heading(title), Facts(facts)]
+    if result.at_most and result.certificate["at_most"]["separator"]:
+        blocks.append(Text("The weights are irrational. The certificate describes them exactly."))
+    if not result.answered:
+        more = " --budget deep searches longer." * result.field.startswith("F")
+        blocks.append(Text(f"Inconclusive: the bounds did not meet.{more}"))
+    return blocks
+
+
+@record.register
+def _width_record(result: Width) -> dict[str, Any]:
+    names = ("at_least", "at_most", "lower_bound_by", "field", "n", "k", "r", "approximate")
+    return {
+        **({"width": result.width} if result.at_least == result.at_most else {}),
+        **({"m": result.m, "member": result.member} if result.m is not None else {}),
+        **{name: getattr(result, name) for name in names},
+        "W1": _json(result.W1),
+        "W2": _json(result.W2),
+    }
+
+
+@page.register
+def _dimension_page(result: Dimension) -> Page:
+    certainty = "certain: it is the expected dimension, which is never exceeded"
+    if not result.certain:
+        certainty = f"at least {result.dimension} for certain; higher with probability below "
+        certainty += f"{result.chance_too_low * 1.5:.0e}"  # so that rounding goes up
+    return [
+        Heading(
+            f"({result.n},{result.m},{result.k}), r = {result.r}: dimension {flint.fmpz(result.dimension)}"
+        ),
+        Facts(
+            [
+                ("expected", str(flint.fmpz(result.expected))),
+                ("ambient", str(flint.fmpz(result.ambient))),
+                ("fills", "yes, up to Zariski closure" if result.fills else "no"),
+                ("certainty", certainty),
+            ]
+        ),
+    ]
+
+
+@record.register
+def _dimension_record(result: Dimension) -> dict[str, Any]:
+    return {**vars(result), "fills": result.fills, "certain": result.certain}
+
+
+@page.register
+def _verification_page(result: Verification) -> Page:
+    lines = []
+    for outcome in result.outcomes:
+        unchecked = f"\nnot rechecked: {outcome.not_rechecked}" * bool(outcome.not_rechecked)
+        lines.append((outcome.status, f"{outcome.name}: {outcome.detail}{unchecked}"))
+    return [Facts(lines)]
+
+
+@record.register
+def _verification_record(result: Verification) -> dict[str, Any]:
+    return {"accepted": bool(result), "files": [vars(outcome) for outcome in result.outcomes]}
+
+
+def _matrix(rows: Rows) -> str:
+    rows = rows if isinstance(rows[0], list) else [rows]
+    cells = [[f"{x:.6g}" if isinstance(x, float | complex) else str(x) for x in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    if len(rows) * (sum(widths) + 2 * len(widths)) > SHOWN_CHARACTERS:
+        return f"{len(rows)} x {len(widths)}, too large to show: see --json or the certificate"
+    return "\n".join("[" + "  ".join(map(str.rjust, row, widths)) + "]" for row in cells)
+
+
+def _json(rows: Rows | None) -> Rows | None:
+    return rows and [[str(x).strip("()") if isinstance(x, complex) else x for x in row] for row in rows]
