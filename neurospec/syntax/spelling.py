@@ -17,7 +17,7 @@ SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗ
 SYNONYMS = {
     " ": r"$ \( \) \[ \] \, \; \: \! \quad \qquad \enspace \thinspace \displaystyle \textstyle \limits "
     r"\nolimits \nonumber \notag \left \right \middle \big \bigl \bigr \Big \Bigl \Bigr \bigg \biggl "
-    r"\biggr \Bigg \Biggl \Biggr",
+    r"\biggr \bf \rm \boxed \Bigg \Biggl \Biggr",
     "-": "− – ‐ ‑ ‒",
     "*": r"· ⋅ × ∗ ∙ • \cdot \times \ast",
     "/": r"÷ ⁄ ∕ \div",
@@ -54,6 +54,7 @@ SYNONYMS = {
     r"\prod ": "∏ Π",
     r"\frac ": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
     r"\binom ": r"\dbinom \tbinom",
+    r"\qbinom ": r"\gbinom \qbinomial \qchoose",
     r"\overline ": r"\bar \widebar",
     "…": r"... ⋯ \dots \cdots \ldots \dotsb \dotsc \dotsm",
 }
@@ -63,6 +64,11 @@ NEGATED = {"=": "!=", "|": "∤", "≡": "≢", "∈": "∉"}
 
 def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text)
+
+
+def _unstyled(found: re.Match[str]) -> str:
+    """An italic or bold letter as the plain one. A raised or lowered one means something else."""
+    return found[0] if unicodedata.decomposition(found[0]).startswith("<su") else _plain(found[0])
 
 
 def _symbol(found: re.Match[str]) -> str:
@@ -91,13 +97,13 @@ REWRITES: Sequence[tuple[str, str | Callable[[re.Match[str]], str]]] = (
     (f"[{SUPERSCRIPTS}]+", lambda found: f"^{{{_plain(found[0])}}}"),
     (f"[{SUBSCRIPTS}]+", lambda found: f"_{{{_plain(found[0])}}}"),
     ("[¼-¾⅐-⅞]", lambda found: r"\frac{{{}}}{{{}}}".format(*_plain(found[0]).split("⁄"))),
-    (r"[^\x00-\x7fℙ…]", lambda found: _plain(found[0])),
+    (r"[^\x00-\x7fℙ…]", _unstyled),
     # What surrounds a formula in a paper
     (r"\\(?:tag\*?|label|hspace\*?|phantom)\{[^{}]*\}|\\q?quad\s*\([\w.]*\d\)(?=[\s$]*$)", " "),
     (r"\\(?:begin|end)\{(?:equation|align|aligned|gather|multline|split|displaymath|math)\*?\}", " "),
     (
-        r"(?s)\\begin\{([bp]?)(?:(?:small)?matrix|array\}\{c)\}([^&]{0,300}?)\\\\([^&]{0,300}?)"
-        r"\\end\{\1(?:(?:small)?matrix|array)\}",
+        r"(?s)\\begin\{([bp]?)(?:(?:small)?matrix|array\}\{c)\}([^&]{0,300}?)\\\\(?:\[\w+\])?"
+        r"([^&]{0,300}?)\\end\{\1(?:(?:small)?matrix|array)\}",
         _stacked,
     ),
     (r"\\\\(?:\[\w+\])?|\\ ", " "),

@@ -28,7 +28,7 @@ IS = r"(?:is\s+)?(?:not\s+)?(?:an?\s+)?"
 AFTER_OPERAND = re.compile(
     rf"""(?:(?P<RELATION>{IS}(?:power\s+of|multiple\s+of|divisible\s+by|coprime\s+to)
                         |(?:does\s+not|doesn['’]t)\s+divide|divides|(?:not\s+)?in(?=\s*(?:[({{\[]|range)))
-          |(?P<PROPERTY>{IS}(?:odd\s+prime\s+power|odd\s+prime|odd|even|prime))
+          |(?P<PROPERTY>{IS}(?:odd\s+prime\s+power|odd\s+prime|odd|even|prime|square))
           |(?P<MOD>mod(?:ulo)?)|(?P<_AND>and)|(?P<_OR>or)|(?P<_FOR>for))(?![^\W\d])""",
     re.VERBOSE,
 )

@@ -50,6 +50,7 @@ def test_a_large_expansion_is_within_the_limit():
         (["P*x"], "unknown|not a polynomial"),
         (["sin(x)"], "unknown name sin"),
         (["x*x2"], "mixed"),
+        (["x[1]^2"], "sign is missing"),
         (["x0*x1"], "from x1"),
         (["x/0"], "division by zero"),
         (["x99999"], "at most"),

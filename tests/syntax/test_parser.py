@@ -85,6 +85,7 @@ CONDITIONS = {
     "n, k >= 2, and p≠2.": ["n >= 2", "k >= 2", "p != 2"],
     "m=1 or m=2, (k==1) & ~(r==1)": ["m = 1 or m = 2", "k = 1", "not (r = 1)"],
     r"\text{char}(\mathbb{F}) \neq 2": ["p != 2"],
+    "q is a square, r ≡ 0 (mod p)": ["is_power(q, p^2)", "r % p = 0"],
     " ": [],
 }
 
@@ -98,6 +99,9 @@ FAULTS = [
     ("q^n!", "two ways", "q^n!"),
     ("q²^3", "two ways", "q²"),
     ("P = 2|n-k|q", "abs", "|n"),
+    ("qᴺ", "unknown name", "q"),
+    ("q[1]^2", "sign is missing", "[1]"),
+    ("|P(n,2,1),r|", "Pbar", "|P"),
     ("2 3", "sign is missing", "3"),
     ("(q-1)2", "sign is missing", "2"),
     ("q^n - q   (12)", "sign is missing", "(12)"),
@@ -175,6 +179,7 @@ def test_a_fault_is_named_and_located(read, typed, says, at):
         ("(" * 30 + "q") + ("/q" * 90 + ")") * 30,
         "1+" * 100_000 + "1",
         "9" * 5000,
+        "(" * 30 + "q" + ")^2q" * 30,
     ],
     ids=lambda text: text[:12],
 )

@@ -8,6 +8,7 @@ from lark import Token, Tree
 from neurospec.syntax.meaning.functions import FunctionReader
 from neurospec.syntax.meaning.reader import ONE, TWO, Q, Raw, edge, rule
 from neurospec.syntax.tree import (
+    Name,
     Node,
     Number,
     Relation,
@@ -40,10 +41,13 @@ class ConditionReader(FunctionReader):
 
     def _property(self, raw: Raw) -> Node:
         subject, words = self.number(raw.children[0]), raw.children[1].split()
-        tests = [Relation(call("%", subject, TWO), "=", Number(int("odd" in words)))]
-        parts: list[Node] = [*tests] if {"odd", "even"} & set(words) else []
-        if "power" in words and subject != Q:
-            self.fail("only q can be called a prime power", raw)
+        if words[-1] in ("power", "square") and subject != Q:
+            self.fail("this can be said only of q", raw)
+        parts: list[Node] = []
+        if {"odd", "even"} & set(words):
+            parts.append(Relation(call("%", subject, TWO), "=", Number(int("odd" in words))))
+        if words[-1] == "square":
+            parts.append(call("is_power", Q, call("^", Name("p"), TWO)))
         if words[-1] == "prime":
             parts.append(call("is_prime", subject))
         return call("not", call("and", *parts)) if "not" in words else call("and", *parts)
@@ -110,7 +114,7 @@ class ConditionReader(FunctionReader):
         if op not in ("=", "!=", "≡", "≢"):
             self.fail("a congruence is written with ≡", op)
         a, b, c = self.number(left), self.number(right), self.number(modulus)
-        reduced = isinstance(b, Number) and isinstance(c, Number) and b.value < c.value
+        reduced = isinstance(b, Number) and b.value < (c.value if isinstance(c, Number) else 1)
         return Relation(call("%", a, c), "=" if op in "=≡" else "!=", b if reduced else call("%", b, c))
 
 

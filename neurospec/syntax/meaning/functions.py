@@ -26,6 +26,8 @@ class FunctionReader(OperatorReader):
         bracket, within, _ = raw.children
         if rule(stack := inside(within, "{")) == "stack" and (stack is within or stack.children[1] == "atop"):
             return self.stacked(raw, None)
+        if rule(within) == "list" and bracket == "|":
+            self.fail("write a count as P(n, m, k, r), or as Pbar(n, m, k, r) if it has an overline", raw)
         if rule(within) in ("list", "loop"):
             self.fail("a list cannot stand here; a q-binomial is qbinomial(a, b)", raw)
         if bracket in "⌊⌈":

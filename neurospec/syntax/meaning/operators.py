@@ -9,6 +9,7 @@ from neurospec.syntax.tree import (
     Indexed,
     Node,
     call,
+    children,
     free_names,
 )
 
@@ -95,7 +96,9 @@ class OperatorReader(Reader):
         apart = last.end_pos < first.start_pos
         if left.op in ("/", "//", "%") and not (self.form and apart):  # 1/2 x is a form in one way only
             self.ambiguous(f"write a{left.op}(b*c), or (a{left.op}b)*c", right.raw)
-        if rule(inside(right.raw, "({")) == "NUMBER" or last.type == first.type == "NUMBER":
+        if rule(right.raw) == "power" and first in ("(", "["):  # x[1]^2 is not x times 1
+            right = replace(right, raw=right.raw.children[0])
+        if rule(inside(right.raw, "({[")) == "NUMBER" or last.type == first.type == "NUMBER":
             self.fail(
                 "a sign is missing before this number: write * for a product, or ^ for a power", right.raw
             )
@@ -155,11 +158,15 @@ class OperatorReader(Reader):
                 a, b = self.number(first), self.number(last)
             case [first, "<" | "<=" as low, index, "<" | "<=" as high, last], []:
                 a, b = self.number(first), self.number(last)
-                a = call("+", call("floor", a), ONE) if low == "<" else call("ceil", a)
-                b = minus(call("ceil", b), ONE) if high == "<" else b
+                a = call("+", _rounded("floor", a), ONE) if low == "<" else _rounded("ceil", a)
+                b = minus(_rounded("ceil", b), ONE) if high == "<" else b
             case _:
                 self.fail(rf"write the limits as in \{head.children[0]}_{{j=0}}^{{m}}", head)
         return self.index(index), a, b
+
+
+def _rounded(how: str, node: Node) -> Node:
+    return call(how, node) if children(node) else node  # a name or a number is whole already
 
 
 def _is_head(raw: Raw) -> bool:

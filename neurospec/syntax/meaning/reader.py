@@ -75,7 +75,7 @@ class Reader:
     ) -> None:
         self.source, self.definitions, self.names, self.form = source, definitions, names, form
         self.bound = list(bound)  # parameters, and the indices of the sums around this place
-        self.depth = self.expanded = 0
+        self.depth = self.parts = 0
 
     def whole(self, raw: Raw, condition: bool) -> Node:
         if rule(raw) == "list" and not condition:
@@ -84,6 +84,7 @@ class Reader:
 
     def read(self, raw: Raw) -> Node:
         method: Callable[[Raw], Node] = getattr(self, f"_{rule(raw).lower()}")
+        self.grow(1, raw)
         with self.deeper(raw):
             return method(raw)
 
@@ -104,6 +105,11 @@ class Reader:
         self.fail(f"this can be read in two ways: {advice}", raw)
 
     # Limits
+
+    def grow(self, parts: int, raw: Raw) -> None:
+        self.parts += parts
+        if self.parts > MAX_NODES:
+            self.fail(TOO_MANY, raw)
 
     @contextmanager
     def deeper(self, raw: Raw, *index: str) -> Iterator[None]:
@@ -153,6 +159,12 @@ class Reader:
             return "a sum or product ends at the next + or -, so put its whole term in brackets"
         if re.search(r"=\s*p\s*\^[\s{]*$", before[-20:]):
             return "write 'r is a power of p' or 'r is not a power of p'"
+        if word in ("sqrt", "log", "exp"):
+            return "only exact arithmetic on rational numbers is part of the language"
+        if word in ("if", "where", "when"):
+            return "give the conditions apart from the formula, with one claim for each case"
+        if word in ("odd", "even", "prime", "is", "in"):
+            return "write conditions such as q odd, q is not prime or q in {4, 8}"
         if word[0] in self.names and word[1:].isdigit():
             return f"write {word[0]}^{word[1:]} or {word[1:]}*{word[0]}"
         if close := get_close_matches(word, sorted({*CALLABLE, *COUNTS, *self.definitions}), 1, 0.7):
@@ -174,9 +186,7 @@ class Reader:
             self.fail(f"write {token}({', '.join(definition.parameters)})", token)
         body = self.unshadowed(definition.body, definition.parameters, token)
         node = self.limited(substitute(body, dict(zip(definition.parameters, arguments, strict=True))), token)
-        self.expanded += sum(1 for _ in walk(node))
-        if self.expanded > MAX_NODES:
-            self.fail(TOO_MANY, token)
+        self.grow(sum(1 for _ in walk(node)), token)
         return node
 
     def row(self, raw: Raw) -> list[Node]:
