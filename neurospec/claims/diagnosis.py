@@ -4,7 +4,7 @@ The cases tried suggest an explanation. It is offered only if a search of its ow
 refute it, since a pattern in a few small cases is often an accident.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
@@ -19,7 +19,7 @@ from neurospec.syntax.tree import Call, Count, Name, children, substitute, with_
 
 LEAST_CASES = 3
 MAX_GUESSES = 4
-PLACES = {
+FIELDS_AND_DEGREES = {
     "when p = 2": "p = 2",
     "when p = 3": "p = 3",
     "in odd characteristic": "p > 2",
@@ -29,10 +29,8 @@ PLACES = {
     "when r is a power of p": "is_power(r, p)",
     "when r is no power of p": "not is_power(r, p)",
     "when r is a power of p plus 1": "r > 1 and is_power(r - 1, p)",
-    **{
-        f"when {text}": text
-        for text in ("r >= p", "r >= q", "m > n", "m < n", "m > k", "n != k", "r < 2m - 1")
-    },
+    "when r >= p": "r >= p",
+    "when r >= q": "r >= q",
     **{f"when q = {b} mod {a}": f"q % {a} = {b}" for a, b in [(3, 1), (3, 2), (4, 1), (4, 3)]},
 }
 
@@ -40,33 +38,38 @@ PLACES = {
 def diagnose(hunt: Hunt) -> tuple[str, ...]:
     trials = list(hunt.trials.values())
     mends = [text for text, mended in _mends(hunt.statement) if _mended(hunt, mended, _failing(trials))]
-    return tuple(f"In every case tried: {line}." for line in [*mends, *_place(hunt, trials), *_gap(trials)])
+    places = [*_place(hunt, trials, lambda failing: FIELDS_AND_DEGREES), *_place(hunt, trials, _sizes)]
+    return tuple(f"In every case tried: {line}." for line in [*mends, *_gap(trials), *places])
 
 
 def _failing(trials: Trials) -> list[Point]:
     return sorted((case for case, trial in trials if not trial.holds), key=size)
 
 
-def _place(hunt: Hunt, trials: Trials) -> Iterator[str]:
-    """The narrowest place that holds every failure. The cases tried on the way join `trials`."""
+def _sizes(failing: list[Point]) -> dict[str, str]:
+    conditions = ["m > n", "m < n", "m > k", "n != k", "r < 2m - 1"]
+    for name in failing[0]:
+        low, high = min(case[name] for case in failing), max(case[name] for case in failing)
+        conditions += [f"{name} = {low}"] if low == high else [f"{name} >= {low}", f"{name} <= {high}"]
+    return {f"when {condition}": condition for condition in conditions}
+
+
+def _place(hunt: Hunt, trials: Trials, places: Callable[[list[Point]], dict[str, str]]) -> Iterator[str]:
+    """The narrowest of the places that holds every failure. The cases tried on the way join `trials`."""
     for _ in range(MAX_GUESSES):
-        if not (guess := _narrowest(trials)):
+        if not (guess := _narrowest(trials, places(_failing(trials)))):
             return
         text, condition = guess
-        outside = hunt.beside([*hunt.conditions, Call("not", (condition,))], share=0.2)
+        outside = hunt.beside([*hunt.conditions, Call("not", (condition,))], share=0.1)
         trials += outside.trials.values()
         if not outside.smallest:
             yield f"fails only {text}"
             return
 
 
-def _narrowest(trials: Trials) -> tuple[str, Node] | None:
-    failing, places = _failing(trials), dict(PLACES)
+def _narrowest(trials: Trials, places: dict[str, str]) -> tuple[str, Node] | None:
+    failing = _failing(trials)
     names = [*failing[0], "p"]
-    for name in failing[0]:
-        low, high = min(case[name] for case in failing), max(case[name] for case in failing)
-        ends = [f"{name} = {low}"] if low == high else [f"{name} >= {low}", f"{name} <= {high}"]
-        places |= {f"when {text}": text for text in ends}
     passing = [with_p(case) for case, trial in trials if trial.holds and not trial.trivial]
     guesses = []
     for text, source in places.items():

@@ -4,15 +4,14 @@ import shlex
 import signal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from neurospec.claims import catalogue
 from neurospec.claims.catalogue import Paper
 from neurospec.claims.claim import Budget, Check, Claim, Evidence
 from neurospec.claims.counting import CountingCheck
 from neurospec.claims.search import case_text
-from neurospec.errors import InputError, OutOfReach
-from neurospec.progress import progress
+from neurospec.errors import OutOfReach
+from neurospec.progress import progress, quietly
 
 
 @dataclass(frozen=True)
@@ -50,55 +49,64 @@ class Audit:
 
 
 def run_claim(claim: Claim, budget: Budget) -> Result:
-    return _result(claim, claim.check(budget), budget)
+    return _result(claim, _evidence(claim.check, budget), budget)
 
 
 def run(title: str, papers: Sequence[Paper], budget: Budget, jobs: int = 1) -> Audit:
-    sections = [section for paper in papers for section in paper.sections if section]
-    evidence: dict[str, Evidence] = {}
-    with progress("Checking claims", sum(map(len, sections))) as advance:
-        for id, found in _all_evidence(sections, budget, min(jobs, len(sections))):
-            evidence[id] = found
-            advance(1)
-    claims = [claim for section in sections for claim in section]
+    claims = [claim for paper in papers for claim in paper.claims]
+    if len(claims) == 1:  # its own progress says more than "0 of 1"
+        evidence = {claims[0].id: _evidence(claims[0].check, budget)}
+    else:
+        evidence = {}
+        one_by_one = ({claim.id: _evidence(claim.check, budget)} for claim in claims)
+        with progress("Checking claims", len(claims)) as advance:
+            for found in _in_processes(_tasks(papers), budget, jobs) if jobs > 1 else one_by_one:
+                evidence |= found
+                advance(len(found))
     results = {claim.id: _result(claim, _supported(claim.id, evidence), budget) for claim in claims}
     return Audit(title, budget, tuple(papers), results)
 
 
-# A check crosses to another process as itself if it is plain data, and else as its id in spec/.
-Task = list[tuple[str, Check | None]]
+def _evidence(check: Check, budget: Budget) -> Evidence:
+    try:
+        return check(budget)
+    except OutOfReach as error:
+        return Evidence("inconclusive", f"Out of reach: {error}.")
 
 
-def _all_evidence(
-    sections: list[tuple[Claim, ...]], budget: Budget, jobs: int
-) -> Iterator[tuple[str, Evidence]]:
-    if jobs <= 1:
-        for section in sections:
-            for claim in section:
-                yield from _evidence([(claim.id, claim.check)], budget)
-        return
-    from multiprocessing import get_context
-
-    tasks: list[Task] = [
-        [(c.id, None) for c in s if not isinstance(c.check, CountingCheck)] for s in sections
-    ]
-    tasks += [[(c.id, c.check)] for s in sections for c in s if isinstance(c.check, CountingCheck)]
-    # Workers leave Ctrl-C to this process, which ends them on leaving the block.
-    with get_context("spawn").Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        for found in pool.imap_unordered(partial(_evidence, budget=budget), tasks):
-            yield from found
+Task = dict[str, Check | None]
+"""Claims for one process, by id. A counting check is plain data; any other is found again in spec/."""
 
 
-def _evidence(task: Task, budget: Budget) -> list[tuple[str, Evidence]]:
-    found = []
-    for id, check in task:
+def _tasks(papers: Sequence[Paper]) -> list[Task]:
+    """Whole sections first, since their claims may share work and take longest."""
+    sections: list[Task] = []
+    singles: list[Task] = []
+    for section in (section for paper in papers for section in paper.sections):
+        sections.append({claim.id: None for claim in section if not isinstance(claim.check, CountingCheck)})
+        singles += [{claim.id: claim.check} for claim in section if claim.id not in sections[-1]]
+    return [*filter(None, sections), *singles]
+
+
+def _in_processes(tasks: list[Task], budget: Budget, jobs: int) -> Iterator[dict[str, Evidence]]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor, as_completed
+
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(jobs, context, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         try:
-            found.append((id, (check or catalogue.claim(id).check)(budget)))
-        except OutOfReach as error:
-            found.append((id, Evidence("inconclusive", f"Out of reach: {error}.")))
-        except InputError as error:
-            raise InputError(f"claim {id}: {error}") from None
-    return found
+            for done in as_completed([pool.submit(_run_task, task, budget) for task in tasks]):
+                yield done.result()
+        except BaseException:  # Ctrl-C or a crash: the pool itself would wait for the work in hand
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+
+
+def _run_task(task: Task, budget: Budget) -> dict[str, Evidence]:
+    with quietly():
+        return {id: _evidence(check or catalogue.claim(id).check, budget) for id, check in task.items()}
 
 
 def _supported(id: str, evidence: dict[str, Evidence]) -> Evidence:

@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pytest
+
+from neurospec import InputError
+from neurospec.claims.files import read_claims
+
+EXAMPLE = (Path(__file__).parents[2] / "examples" / "claims.toml").read_text()
+
+
+def read(tmp_path, content):
+    path = tmp_path / "draft.toml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return [(claim.id, claim.reading, claim.recorded) for claim in read_claims(path).claims]
+
+
+def test_definitions_are_expanded(tmp_path):
+    id, reading, _ = read(tmp_path, EXAMPLE)[0]
+    assert id == "one-neuron" and "q^n - 1" in reading and "lines" not in reading
+
+
+def test_a_file_saved_on_windows_reads_the_same(tmp_path):
+    assert read(tmp_path, EXAMPLE.replace("\n", "\r\n").encode("utf-8-sig")) == read(tmp_path, EXAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ('[[claim]]\nfromula = "q"', "claim 1: unknown key 'fromula'; did you mean 'formula'"),
+        ('[[claims]]\nformula = "q"', "did you mean 'claim'"),
+        ('[claim]\nformula = "q"', "double brackets"),
+        ('[[claim]]\nid = "a"', "no formula"),
+        ("[[claim]]\nformula = 7", "formula must be written as text"),
+        ('[[claim]]\nformula = "q"\nwhere = [1]', "must be written as text"),
+        ('[[claim]]\nformula = "\\frac{q}{2}"', "single quotes"),
+        ('[[claim]]\nformula = "\\sum_{j=0}^m j"', "single quotes"),
+        ('[[claim]]\nformula = "q"\nwhere = "p \\neq 2"', "single quotes"),
+        ('[[claim]]\nformula = "q"\nexpect = "true"', "expect must be"),
+        ('[[claim]]\nformula = "q"\nmodel = "tensors"', "unknown model"),
+        ('[[claim]]\nformula = "q"\nrepair = "other"', "no claim's id"),
+        ('[[claim]]\nid = "a"\nformula = "q"\n' * 2, "already taken"),
+        ("[[claim]]\nformula = \"__import__('os')\"", "claim 1"),
+        ('version = 2\n[[claim]]\nformula = "q"', "version 2"),
+        ('variables = ["q"]\n[[claim]]\nformula = "q"', "new small letter"),
+        ("", "from 1 to"),
+        pytest.param("a = " + "[" * 5000, "nested", id="nested"),
+        pytest.param("#" * 2**21, "limit", id="large"),
+        pytest.param(EXAMPLE.encode("utf-16"), "UTF-8", id="utf-16"),
+    ],
+)
+def test_a_fault_is_named(tmp_path, content, said):
+    with pytest.raises(InputError) as error:
+        read(tmp_path, content)
+    assert said in str(error.value) and "draft.toml" in str(error.value)

@@ -1,0 +1,61 @@
+import pytest
+from hypothesis import given
+
+from neurospec import reference
+from neurospec.claims.space import Space
+from neurospec.claims.strategies import field_orders, networks
+from neurospec.fields import prime_power
+from neurospec.syntax import parse_conditions
+
+
+def cases(where, limit=300):
+    space = Space(parse_conditions(where))
+    found = space.cases(limit)
+    assert all(map(space.meets, found))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("where", "name", "wanted"),
+    [
+        ("q >= 23", "q", {23, 25, 27}),
+        ("q > 10^9", "q", {1000000007}),
+        ("n = 30", "n", {30}),
+        ("n <= 500, m = 1, k = 1", "n", {1, 499, 500}),
+        ("2n + 1 = 4001", "n", {2000}),
+        ("n^2 > 10^8", "n", {10001}),
+        ("p = 1009", "q", {1009, 1009**2}),
+        ("p = 101, p | r", "r", {101, 202}),
+        ("r = p^2 + 1", "r", {5, 10, 26}),
+        ("q % 1000 = 1", "q", {3001}),
+        ("q > 5000 n, n >= 3", "q", {15013}),
+        ("n + k = 3000, m = 1", "k", {2999}),
+        ("m = 0", "m", {0}),
+    ],
+)
+def test_conditions_move_the_search(where, name, wanted):
+    assert wanted <= {case[name] for case in cases(where)}
+
+
+@pytest.mark.parametrize("where", ["n > k, k > n", "1 = 2", "p = 4", "q = 6", "n + m + k + r < 4", "m < 0"])
+def test_contradictions_have_no_case(where):
+    assert cases(where) == []
+
+
+def test_the_usual_hiding_places_are_searched():
+    found = cases("", 5000)
+    assert {4, 8, 9, 25, 27} <= {case["q"] for case in found}
+    assert any(case["m"] > case["n"] > 1 for case in found)
+    assert any((case["q"], case["r"]) == (3, 10) and case["n"] > 1 for case in found)
+    assert min(case["m"] for case in found) == 1
+
+
+@given(networks("m = 2, p != 2, n >= 2", work=20_000))
+def test_drawn_networks_meet_the_conditions_and_fit(net):
+    assert net.m == 2 and net.p != 2 and net.n >= 2
+    assert reference.work(net) <= 20_000
+
+
+@given(field_orders(30))
+def test_drawn_orders_are_prime_powers(q):
+    assert prime_power(q) and q <= 30
