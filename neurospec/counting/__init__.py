@@ -1,6 +1,6 @@
 """Exact counts far beyond enumeration. docs/counting.md gives the method, and proofs/ the arguments."""
 
 from neurospec.counting.ambient import ambient
-from neurospec.counting.engine import Count, count, entry, entry_work, parts, work
+from neurospec.counting.engine import Count, count, parts, work
 
-__all__ = ["Count", "ambient", "count", "entry", "entry_work", "parts", "work"]
+__all__ = ["Count", "ambient", "count", "parts", "work"]

@@ -14,12 +14,12 @@ from flint import fmpz
 
 from neurospec.counting import table
 from neurospec.counting.closed_forms import whole_count
-from neurospec.counting.plan import Block, Cell, by_remainder, cheapest, needs_search, total_work
+from neurospec.counting.plan import Block, Cell, cheapest, needs_search
 from neurospec.counting.powers import Powers, powers_of, span_bound
 from neurospec.counting.qanalogues import frames, subspaces
 from neurospec.counting.shards import Runner
 from neurospec.errors import OutOfReach
-from neurospec.network import Model, Network, monomial_count
+from neurospec.network import Network, monomial_count
 
 MAX_COUNT_BITS = 2**26
 MAX_TABLE_WIDTH = 64
@@ -84,27 +84,6 @@ def parts(network: Network, shortcuts: bool = True) -> Mapping[Hashable, float]:
             if math.inf in costs.values():
                 break
     return costs
-
-
-def entry(e: int, j: int, r: int, q: int, model: Model = "polynomial", k: int | None = None) -> list[int]:
-    """a(e, j, s) for s = 0, 1, ... up to j, or up to k if that is less."""
-    if entry_work(e, j, r, q, model, k) == math.inf:
-        raise OutOfReach(f"the spaces in {e} variables of width {j} are out of reach at r = {r}, q = {q}")
-    block = Block(powers_of(r, q, model, True), e, j, min(j, k or j))
-    table.fill(block, Runner(), lambda cell: _bears_on(j, cell) and table.is_open(cell))
-    return [0, *(table.read(Cell(block.powers, e, j, s)).value for s in range(1, block.k + 1))]
-
-
-def entry_work(e: int, j: int, r: int, q: int, model: Model = "polynomial", k: int | None = None) -> float:
-    """What `entry` costs in a new process."""
-    block = Block(powers_of(r, q, model, True), e, j, min(j, k or j))
-    if (preamble := _preamble(block)) == math.inf:
-        return math.inf
-    return preamble + total_work(cheapest(block, lambda cell: _bears_on(j, cell) and needs_search(cell)))
-
-
-def _bears_on(j: int, cell: Cell) -> bool:
-    return cell.j == j or by_remainder(cell._replace(j=j))
 
 
 _summed: dict[Block, tuple[dict[int, int], set[str]]] = {}

@@ -5,7 +5,7 @@ j neurons. It comes from a closed form, from what narrower entries leave, or fro
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from neurospec.counting import store
@@ -58,11 +58,11 @@ def read(cell: Cell) -> Entry:
     return found.get(cell, Entry(0, ""))
 
 
-def fill(block: Block, runner: Runner, wanted: Callable[[Cell], bool] = is_open) -> None:
-    """Search until no wanted entry is open. Each search may show that wider ones are not needed."""
+def fill(block: Block, runner: Runner) -> None:
+    """Search until no entry of the block is open. Each search may show that wider ones are not needed."""
     if block.powers.literal:
         assert len(exponents(block.powers, block.e)) == span_bound(block.powers, block.e)[0]
-    while pieces := cheapest(block, wanted):
+    while pieces := cheapest(block, is_open):
         _run(pieces[0], block, runner)
 
 
@@ -120,9 +120,8 @@ def _search(piece: Search, runner: Runner) -> dict[Cell, Entry]:
     try:
         values = search.run(piece, runner)
     except MemoryError:
-        raise OutOfReach(
-            f"the search at width {piece.j} in {piece.e} variables over F_{piece.powers.q} does not fit in memory"
-        ) from None
+        where = f"width {piece.j} in {piece.e} variables over F_{piece.powers.q}"
+        raise OutOfReach(f"the search at {where} does not fit in memory. Try a smaller m or q.") from None
     return {cell: Entry(value, SEARCH) for cell, value in zip(piece.cells, values, strict=True)}
 
 

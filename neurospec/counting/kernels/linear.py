@@ -175,11 +175,13 @@ def deposit(table: Ints, key: int, weight: int) -> bool:
 
 @kernel("i2 i0")
 def hashed(rows: Ints, slots: int) -> Ints:
-    """A table of these (key, weight) rows. `slots` is a power of two, and more than there are keys."""
+    """A table of these (key, weight) rows. `slots` is a power of two."""
     if slots > MAX_SLOTS:
         raise MemoryError
-    table = np.full((slots, 2), EMPTY, np.int64)
+    table, used = np.full((slots, 2), EMPTY, np.int64), 0
     for at in range(len(rows)):
         if rows[at, 0] != EMPTY:
-            deposit(table, rows[at, 0], rows[at, 1])
+            used += deposit(table, rows[at, 0], rows[at, 1])
+            if 2 * used > slots:
+                raise MemoryError
     return table

@@ -6,7 +6,7 @@ from neurospec.counting.kernels.linear import MUL, Codes, Ints, kernel, row_redu
 
 
 @kernel("u3 u2 u2 i1 i1 i2 i2 u3 u1")
-def stabiliser(
+def fixing_maps(
     field: Codes,
     automorphisms: Codes,
     points: Codes,
