@@ -85,7 +85,7 @@ def over_small_prime(target: Target, p: int) -> Target | None:
 
 
 def pencil_neurons(F: Domain, A: Matrix, B: Matrix, rng: Random) -> Iterator[Matrix]:
-    """For two matrices over an odd prime field: take neurons away from A until the pair is SDC."""
+    """For two matrices over a finite field of odd order: take neurons away from A until the pair is SDC."""
     taken = zeros(F, 0, len(A))
     for _ in range(len(A) + 10):
         if rank(F, B) < len(B):
@@ -107,29 +107,34 @@ def _move_eigenvalues(F: Domain, B: Matrix, M: Matrix, rng: Random) -> tuple[Mat
     one, minimal = F.polynomial([1]), minimal_polynomial(F, M)
     factors = [(h, times) for h, times in minimal.factor()[1] if h.degree() * times > 1]
     f = math.prod((h**times for h, times in factors), start=one)
-    d, used = f.degree(), {int(root) for root, _ in minimal.roots()}
+    d = f.degree()
     orbit = krylov(F, M, mul(F, evaluate(F, minimal // f, M), random(F, rng, len(M), 1)), d)
     g = f * F.polynomial(list(orbit[:, 0] @ mul(F, B, orbit))[::-1]) // F.polynomial([0, 1]) ** d
-    unused = [x for x in range(min(F.p, 4 * len(M) + 20)) if x not in used]
+    unused = [x for x in map(F.from_code, range(min(F.q, 4 * len(M) + 20))) if minimal(x) != 0]
     if g.gcd(f).degree() > 0 or len(unused) < d:
         return None
     for _ in range(TRIES):
-        c = F.scalar(rng.randrange(1, F.p))
+        c = F.from_code(rng.randrange(1, F.q))
         wanted = math.prod((F.polynomial([-x, 1]) for x in rng.sample(unused, d)), start=one)
         square = wanted * (g * c).xgcd(f)[1] % f
-        if all(square.pow_mod(F.p ** h.degree() // 2, h) == one for h, _ in factors):
-            z = sum((_square_root(F, square, h, times, f) for h, times in factors), F.polynomial([])) % f
+        if all(square.pow_mod(F.q ** h.degree() // 2, h) == one for h, _ in factors):
+            z = F.polynomial([])
+            for h, _ in factors:  # a root modulo each factor, then Newton's method for their powers
+                rest = math.prod((other for other, _ in factors if other != h), start=one)
+                z += _square_root(F, square % h, h, rng) * rest * rest.xgcd(h)[1]
+            for _ in range(d.bit_length()):
+                z = (z + square * z.xgcd(f)[1]) * (1 / F.scalar(2)) % f
             return B @ (orbit[:, : z.degree() + 1] @ array(z.coeffs(), -1)), c
     return None
 
 
-def _square_root(F: Domain, square: Polynomial, h: Polynomial, times: int, f: Polynomial) -> Polynomial:
-    """A square root modulo h^times that is zero modulo the rest of f."""
-    residues = Domain("", F.p, tuple(map(int, h.coeffs())))
-    digits = [int(c) for c in (square % h).coeffs()]
-    root = residues.from_code(sum(c * F.p**i for i, c in enumerate(digits))).sqrt()
-    z, modulus = F.polynomial([residues.code(root) // F.p**i % F.p for i in range(h.degree())]), h**times
-    for _ in range(times.bit_length()):  # Newton's method
-        z = (z + square * z.xgcd(modulus)[1]) * (1 / F.scalar(2)) % modulus
-    rest = f // modulus
-    return z * rest * rest.xgcd(modulus)[1]
+def _square_root(F: Domain, square: Polynomial, h: Polynomial, rng: Random) -> Polynomial:
+    """Of a square modulo an irreducible h: half the time, (t + root)^((order - 1) / 2) is 1 / root times root."""
+    while True:
+        t, u, w = F.polynomial(list(random(F, rng, h.degree()))), F.polynomial([1]), F.polynomial([])
+        for bit in f"{F.q ** h.degree() // 2:b}":
+            u, w = (u * u + w * w * square) % h, (u * w + u * w) % h
+            if bit == "1":
+                u, w = (u * t + w * square) % h, (u + w * t) % h
+        if u.is_zero() and not w.is_zero():
+            return w.xgcd(h)[1]

@@ -31,8 +31,8 @@ def tighten(bounds: Bounds, steps: int) -> None:
         by_pencils,
         by_random_neurons,
         by_spanning,
+        partial(by_small_neurons, steps=steps // 40),
         partial(by_search, steps=steps, hopeful=True),
-        partial(by_small_neurons, steps=steps // 20),
     ]
     for tactic in tactics:
         if not bounds.settled:
@@ -79,7 +79,7 @@ def by_apolarity(bounds: Bounds) -> None:
 def by_pencils(bounds: Bounds) -> None:
     """Two quadratic outputs at a time."""
     core, F, rng = bounds.core, bounds.F, Random(0)
-    if core.r == 2 and F.p > 2 and F.degree == 1:
+    if core.r == 2 and F.p > 2:
         matrices = core.slices()
         pairs = [(matrices[i], matrices[(i + 1) % core.k]) for i in range(0, core.k, 2)]
         found = [next(constructions.pencil_neurons(F, A, B, rng), zeros(F, 0, core.n)) for A, B in pairs]
@@ -129,14 +129,16 @@ def by_search(bounds: Bounds, steps: int, hopeful: bool) -> None:
 
 
 def by_small_neurons(bounds: Bounds, steps: int) -> None:
-    """Where the field cannot be searched: neurons with entries 0, 1 and -1, found modulo a small prime."""
+    """Among neurons with entries 0, 1 and -1. A field without tables is stood in for by a small prime."""
     core, F = bounds.core, bounds.F
-    if (F.p and F.q ** (core.n - 1) * len(core.monomials) <= MAX_WORDS // 4) or core.n > 8:
+    if F.q in (2, 3) or 3**core.n * len(core.monomials) > MAX_WORDS // 4:
         return
-    if small := constructions.over_small_prime(core, SMALL_PRIME):
-        signed = [*range(SMALL_PRIME // 2 + 1), *range(-(SMALL_PRIME // 2), 0)]
-        codes = np.array([0, 1, SMALL_PRIME - 1])[points(core.n, 3)]
-        _climb(bounds, Search(small, codes), steps, True, array(map(F.scalar, signed), -1), complete=False)
+    small = core if 0 < F.q <= MAX_TABLE_ORDER else constructions.over_small_prime(core, SMALL_PRIME)
+    if small:
+        p = small.F.p
+        elements = array(map(F.scalar, [*range(p - 1), -1]), p)
+        search = Search(small, np.array([0, 1, p - 1])[points(core.n, min(p, 3))])
+        _climb(bounds, search, steps, True, elements, complete=False)
 
 
 def _climb(
