@@ -17,6 +17,9 @@ from neurospec.network import MODELS
 from neurospec.syntax import Node, evaluate, parse
 from neurospec.syntax.tree import Call, Count, Name, children, substitute, with_children
 
+Places = Callable[[list[Point]], dict[str, str]]
+"""From the failing cases, each place in words and as a condition."""
+
 LEAST_CASES = 3
 MAX_GUESSES = 4
 FIELDS_AND_DEGREES = {
@@ -38,7 +41,10 @@ FIELDS_AND_DEGREES = {
 def diagnose(hunt: Hunt) -> tuple[str, ...]:
     trials = list(hunt.trials.values())
     mends = [text for text, mended in _mends(hunt.statement) if _mended(hunt, mended, _failing(trials))]
-    places = [*_place(hunt, trials, lambda failing: FIELDS_AND_DEGREES), *_place(hunt, trials, _sizes)]
+    sizes = _place(hunt, hunt.conditions, trials, _sizes)
+    # A kind of field or degree is named only if it explains more than the sizes do.
+    kinds = _place(hunt, [*hunt.conditions, *sizes.values()], trials, lambda failing: FIELDS_AND_DEGREES)
+    places = [f"fails only {text}" for text in kinds | sizes]
     return tuple(f"In every case tried: {line}." for line in [*mends, *_gap(trials), *places])
 
 
@@ -54,32 +60,37 @@ def _sizes(failing: list[Point]) -> dict[str, str]:
     return {f"when {condition}": condition for condition in conditions}
 
 
-def _place(hunt: Hunt, trials: Trials, places: Callable[[list[Point]], dict[str, str]]) -> Iterator[str]:
-    """The narrowest of the places that holds every failure. The cases tried on the way join `trials`."""
-    for _ in range(MAX_GUESSES):
-        if not (guess := _narrowest(trials, places(_failing(trials)))):
-            return
-        text, condition = guess
-        outside = hunt.beside([*hunt.conditions, Call("not", (condition,))], share=0.1)
+def _place(hunt: Hunt, within: list[Node], trials: Trials, places: Places) -> dict[str, Node]:
+    """The narrowest of the places that holds every failure, if any. Cases tried on the way join `trials`."""
+    rejected: set[str] = set()
+    while len(rejected) < MAX_GUESSES:
+        guesses = _guesses(trials, places(_failing(trials)))
+        if not (text := next((text for text in guesses if text not in rejected), None)):
+            break
+        outside = hunt.beside([*within, Call("not", (guesses[text],))], share=0.1)
         trials += outside.trials.values()
-        if not outside.smallest:
-            yield f"fails only {text}"
-            return
+        if (
+            not outside.smallest
+            and sum(not trial.trivial for _, trial in outside.trials.values()) >= LEAST_CASES
+        ):
+            return {text: guesses[text]}
+        rejected.add(text)
+    return {}
 
 
-def _narrowest(trials: Trials, places: dict[str, str]) -> tuple[str, Node] | None:
-    failing = _failing(trials)
-    names = [*failing[0], "p"]
-    passing = [with_p(case) for case, trial in trials if trial.holds and not trial.trivial]
+def _guesses(trials: Trials, places: dict[str, str]) -> dict[str, Node]:
+    """The places that hold every failure and leave out some success, the narrowest first."""
+    failing = [with_p(case) for case in _failing(trials)]
+    passing = [with_p(case) for case, trial in trials if trial.holds]
     guesses = []
     for text, source in places.items():
-        condition = parse(source, names=names)
-        if all(evaluate(condition, with_p(case)) for case in failing):
+        condition = parse(source, names=failing[0].keys())
+        if all(evaluate(condition, case) for case in failing):
             spared = sum(not evaluate(condition, case) for case in passing)
             # The search thins out upwards, so an upper end says little unless most cases lie past it.
-            if spared >= max(LEAST_CASES, len(failing) * ("<=" in source)):
-                guesses.append(((spared, -len(variables(condition))), text, condition))
-    return max(guesses, key=lambda guess: guess[0])[1:] if guesses else None
+            if spared > len(failing) * ("<=" in source):
+                guesses.append((-spared, len(variables(condition)), len(guesses), text, condition))
+    return {text: condition for *_, text, condition in sorted(guesses)}
 
 
 def _gap(trials: Trials) -> Iterator[str]:

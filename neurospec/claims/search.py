@@ -113,8 +113,9 @@ def conclude(trials: Trials, found: Counterexample | None, needs: tuple[Hypothes
     if found:
         summary = f"At {case_text(found.case)} the claim gives {found.claimed}; the truth is {found.actual}."
         return Evidence("refuted", summary, covered, found, needs)
-    total = sum(route.cases for route in covered)
-    return Evidence("holds", f"No counterexample in {total:,} case{'s' * (total > 1)}.", covered, None, needs)
+    total, hard = sum(route.cases for route in covered), sum(route.non_trivial for route in covered)
+    summary = f"No counterexample in {total:,} case{'s' * (total > 1)} ({hard:,} non-trivial)."
+    return Evidence("holds", summary, covered, None, needs)
 
 
 def coverage(trials: Trials) -> tuple[Coverage, ...]:
