@@ -100,7 +100,10 @@ def solve(F: Domain, A: Matrix, B: Matrix) -> Matrix:
 
 
 def inverse(F: Domain, A: Matrix) -> Matrix:
-    return solve(F, A, identity(F, len(A)))
+    if F.degree > 1:
+        return solve(F, A, identity(F, len(A)))
+    # flint clears denominators by rows, and in a basis it is a column's entries that share one.
+    return array(_flint(F, A.T).inv().entries(), *A.shape).T
 
 
 def krylov(F: Domain, M: Matrix, v: Matrix, count: int) -> Matrix:

@@ -178,7 +178,7 @@ def ask_z3(bounds: Bounds, work: int) -> str | None:
     from neurospec.decomposition.encodings import network
 
     target, script = bounds.target, None
-    for m in count(bounds.lower) if bounds.m is None else [bounds.m]:
+    for m in count(bounds.lower) if bounds.m is None else [min(bounds.m, len(target.monomials))]:
         try:
             W1, script = network(target, m, work)
         except OutOfReach:
