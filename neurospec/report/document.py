@@ -9,6 +9,8 @@ from pathlib import Path
 
 import jinja2
 
+import neurospec.report.counting
+import neurospec.report.training  # noqa: F401  (these two register the figures of exhibits)
 from neurospec.claims.catalogue import Paper
 from neurospec.claims.claim import VERDICTS
 from neurospec.claims.runner import Audit, Result

@@ -124,6 +124,12 @@ CLAIMS = [
 
 NOTES = [
     Note(
+        place="Our tests of Section 4",
+        kind="remark",
+        text="Each claim states its test and level, which are fixed in spec/ and the same for every seed. The "
+        "tests and their tolerances were chosen after exploratory runs, so they are not blind.",
+    ),
+    Note(
         place="Sections 1 and 2",
         kind="not machine-checkable",
         text="That the outputs form a semialgebraic set, and that training often stops at singularities, are "

@@ -32,19 +32,20 @@ CLAIMS = [
     Claim(
         id="exact-fits-are-isolated",
         place="Section 5",
-        statement="When the rank equals the width, the exact fits are isolated classes under swapping "
-        "neurons. So up to that and to rescaling, only the neurons x1 and x2 fit x1^2 + x2^2.",
+        statement="When the rank equals the width, the exact fits are isolated classes under the network's "
+        "symmetries. For the cubic x1^3 + x2^3 those are swaps and rescalings, so only the neurons x1 and x2 "
+        "fit it. (The quadratic also has the ring of rotations that Section 4.2 describes.)",
+        check=Property(test=fits_only_on_the_axes, sweep=lambda budget: pairs_of_neurons(3, budget)),
+    ),
+    Claim(
+        id="exact-fits-are-isolated/literal",
+        place="Section 5",
+        statement="The classes come from swapping neurons alone, as the sentence reads. So up to that and to "
+        "rescaling, only the neurons x1 and x2 fit x1^2 + x2^2.",
         check=Property(test=fits_only_on_the_axes, sweep=lambda budget: pairs_of_neurons(2, budget)),
         recorded="refuted",
         witness={"r": 2, "u": [1, -1], "v": [1, 1]},
-        repair="exact-fits-are-isolated/repaired",
-    ),
-    Claim(
-        id="exact-fits-are-isolated/repaired",
-        place="Section 5",
-        statement="That is so for the cubic x1^3 + x2^3. For the quadratic, the function is unique, but any "
-        "two orthogonal neurons in its plane give it.",
-        check=Property(test=fits_only_on_the_axes, sweep=lambda budget: pairs_of_neurons(3, budget)),
+        repair="exact-fits-are-isolated",
     ),
 ]
 
