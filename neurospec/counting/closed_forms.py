@@ -72,12 +72,15 @@ def table_entry(powers: Powers, e: int, j: int, s: int) -> Formula | None:
 
 def widest(powers: Powers, e: int, s: int) -> int:
     """A width that reaches every space of dimension s in e variables."""
-    odd = powers.q % 2
-    if powers.quadratic and not powers.literal:
-        if s == 1:
+    q, odd = powers.q, powers.q % 2
+    if not powers.literal and len(powers.degrees) == 1:
+        degree = powers.factors
+        if degree == 2 and s == 1:
             return e if odd or e % 2 else e + 1
-        if (e, s) == (3, 2) and odd and powers.q >= 7:
+        if degree == 2 and (e, s) == (3, 2) and odd and q >= 7:
             return 4
+        if degree > 2 and (e, s) == (2, 1) and odd and q >= 2 * degree - 1:
+            return degree
     return span_bound(powers, e)[0]
 
 

@@ -24,6 +24,7 @@ from neurospec.network import Network, monomial_count
 MAX_COUNT_BITS = 2**26
 MAX_TABLE_WIDTH = 64
 MAX_LITERAL_DEGREE = 10**5
+MAX_LITERAL_TERMS = 10**8
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,8 @@ def prepare(network: Network, shortcuts: bool, runner: Runner) -> dict[Hashable,
         raise OutOfReach(f"the count for {network} may have over {MAX_COUNT_BITS:,} bits, which is the limit")
     for block in () if whole_count(network, powers) else _blocks(network, powers):
         if block not in _summed:
-            costs[block] = _preamble(block)
-            for piece in table.prepare(block, runner) if costs[block] < math.inf else ():
+            costs |= _preamble(block)
+            for piece in () if math.inf in costs.values() else table.prepare(block, runner):
                 costs |= piece.costs
         if math.inf in costs.values():
             raise OutOfReach(
@@ -108,19 +109,24 @@ def _blocks(network: Network, powers: Powers) -> list[Block]:
 
 @lru_cache(maxsize=2**14)
 def _costs(block: Block) -> dict[Hashable, float]:
-    costs: dict[Hashable, float] = {block: _preamble(block)}
-    for piece in cheapest(block, needs_search) if costs[block] < math.inf else ():
+    costs = _preamble(block)
+    for piece in () if math.inf in costs.values() else cheapest(block, needs_search):
         costs |= piece.costs
     return costs
 
 
-def _preamble(block: Block) -> float:
+def _preamble(block: Block) -> dict[Hashable, float]:
     """The cost of planning and summing a block, and without shortcuts of expanding L^r."""
-    r = block.powers.literal[0] if block.powers.literal else 1
-    if block.m > MAX_TABLE_WIDTH or r > MAX_LITERAL_DEGREE:
-        return math.inf
-    terms = min(monomial_count(block.e, r), 10**18)
-    return 30 + 15 * (block.m - block.e + 1) * block.k + terms * (2 + block.e / 2 + r * r / 20_000)
+    powers, e, m, k = block
+    costs: dict[Hashable, float] = {
+        ("sum", block): 30 + 15 * (m - e + 1) * k if m <= MAX_TABLE_WIDTH else math.inf
+    }
+    if powers.literal:
+        r, model = powers.literal
+        if r > MAX_LITERAL_DEGREE or (terms := monomial_count(e, r)) > MAX_LITERAL_TERMS:
+            return {"expansion": math.inf}
+        costs["expansion", powers, e] = r / 20 + terms * (1 + e / 2 + (model != "tensor") * r * r / 100_000)
+    return costs
 
 
 def _arithmetic(network: Network, powers: Powers) -> float:

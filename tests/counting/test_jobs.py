@@ -1,0 +1,163 @@
+import subprocess
+import sys
+import threading
+
+import pytest
+
+import neurospec
+from neurospec.counting import engine, jobs, search, store, table
+from neurospec.counting.plan import Search
+from neurospec.counting.powers import powers_of
+from neurospec.counting.shards import Runner
+from neurospec.network import Network
+
+NETWORK = Network(2, 5, 5, 7, 17)
+COUNT = 49442573994088265599495109475447745  # from an independent C++ rank table
+
+
+def count(**options):
+    """As a new process would."""
+    table.found.clear()
+    engine._summed.clear()
+    return neurospec.count(2, 5, 5, r=7, q=17, **options)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty store, with shards so small that NETWORK is a long job."""
+    monkeypatch.setenv("NEUROSPEC_CACHE", str(tmp_path))
+    for module in (jobs, search, table):
+        monkeypatch.setattr(module, "SHARD_WORK", 1000)
+    return tmp_path / "counts"
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    """The orbits of width 5 that have been searched. The third raises if the list starts with a fault."""
+    seen, plain = [], search.settle
+
+    def settle(piece, sets):
+        if piece.j == 5:
+            if len(seen) == 3 and isinstance(seen[0], Exception):
+                raise seen[0]
+            seen.extend(sets)
+        return plain(piece, sets)
+
+    monkeypatch.setattr(search, "settle", settle)
+    return seen
+
+
+def test_threads_give_the_same_count(folder):
+    assert count(threads=3) == COUNT
+
+
+def test_a_stored_count_is_not_searched_again(folder, settled):
+    assert count() == COUNT
+    settled.clear()
+    assert count(max_minutes=1e-4) == COUNT
+    assert not settled
+
+
+def test_an_interrupted_count_resumes(folder, settled):
+    settled.append(InterruptedError())
+    with pytest.raises(InterruptedError):
+        count(threads=1)
+    before = settled[1:]
+    settled.clear()
+    assert count(threads=1) == COUNT
+    assert len(before) == len(settled) == 2
+    assert not set(before) & set(settled)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content[:-14] + b"7" + content[-13:],
+        lambda content: content[:40],
+        lambda content: b"",
+        lambda content: content.replace(b"store 1", b"store 2"),
+    ],
+)
+def test_a_damaged_entry_is_computed_again(folder, settled, damage):
+    count()
+    for path in folder.iterdir():
+        path.write_bytes(damage(path.read_bytes()))
+    settled.clear()
+    assert count() == COUNT
+    assert settled
+
+
+def test_an_entry_under_another_name_is_not_believed(folder):
+    store.put("one", b"1")
+    [one] = folder.iterdir()
+    store.put("two", b"2")
+    [two] = set(folder.iterdir()) - {one}
+    two.write_bytes(one.read_bytes())
+    assert (store.get("one"), store.get("two")) == (b"1", None)
+
+
+def test_a_store_that_cannot_be_written_loses_no_count(folder):
+    folder.write_text("a file where the folder should be")
+    assert count() == COUNT
+
+
+def test_two_processes_share_a_store(folder):
+    writer = (
+        "from neurospec.counting import store\nfor i in range(300): store.put('key', b'%d' % (i % 9) * 10**5)"
+    )
+    with subprocess.Popen([sys.executable, "-c", writer]) as other:
+        store.put("key", b"9" * 10**5)
+        while other.poll() is None:
+            store.put("key", b"9" * 10**5)
+            assert len(set(store.get("key"))) == 1
+    assert other.returncode == 0
+
+
+def test_a_long_job_is_refused_with_its_estimate():
+    with pytest.raises(neurospec.OutOfReach, match=r"about [\d.]+ (hours|days).*--max-minutes"):
+        neurospec.count(3, 5, 1, r=4, q=47)
+
+
+def test_progress_adds_up_to_the_estimate():
+    piece, steps = Search(powers_of(7, 17, "tensor", True), 2, 5, (1, 2)), []
+    search.run(piece, Runner(advance=steps.append))
+    assert sum(steps) == pytest.approx(piece.work)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_count(folder):
+    distributed = pytest.importorskip("distributed")
+    from distributed.diagnostics.plugin import SchedulerPlugin
+
+    busy, victims = threading.Event(), []
+
+    class Watch(SchedulerPlugin):
+        def transition(self, key, start, finish, *args, **kwargs):
+            if finish == "processing" and not victims:
+                victims.append(cluster.scheduler.tasks[key].processing_on.address)
+                busy.set()
+
+    def kill():
+        if busy.wait(60):  # it is still loading the kernels for its first shard
+            [nanny] = [nanny for nanny in cluster.workers.values() if nanny.worker_address == victims[0]]
+            nanny.process.process._process.kill()
+
+    with distributed.LocalCluster(
+        host="127.0.0.1",
+        processes=True,
+        n_workers=2,
+        threads_per_worker=1,
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        cluster.scheduler.add_plugin(Watch())
+        killer = threading.Thread(target=kill)
+        killer.start()
+        assert count(scheduler=cluster.scheduler_address) == COUNT
+        killer.join()
+        assert victims[0] not in cluster.scheduler.workers
+
+
+def test_a_malformed_scheduler_address_is_named():
+    pytest.importorskip("distributed")
+    with pytest.raises(neurospec.InputError, match="cannot reach a Dask scheduler at nonsense://127"):
+        count(scheduler="nonsense://127.0.0.1")
