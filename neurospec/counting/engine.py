@@ -36,7 +36,7 @@ class Count:
 def count(network: Network, shortcuts: bool = True, runner: Runner | None = None) -> Count:
     """The number of outputs. Without shortcuts: by search alone, on L^r expanded as it is defined."""
     powers, runner = powers_of(network.r, network.q, network.model, shortcuts), runner or Runner()
-    prepare(network, shortcuts, runner)
+    outstanding(network, shortcuts)
     if formula := whole_count(network, powers):
         return Count(int(formula.value()), formula.route)
     total, routes = fmpz(1), set()
@@ -51,22 +51,22 @@ def count(network: Network, shortcuts: bool = True, runner: Runner | None = None
     return Count(int(total), ", ".join(sorted(routes & {table.SEARCH, table.SWEEP} or routes)))
 
 
-def prepare(network: Network, shortcuts: bool, runner: Runner) -> dict[Hashable, float]:
-    """The `parts` still to do after the quick steps of `table.prepare`. Raises if they cannot be done."""
+def outstanding(network: Network, shortcuts: bool = True, stored: bool = False) -> dict[Hashable, float]:
+    """The `parts` that are probably still to do. Raises if they cannot be done."""
     powers = powers_of(network.r, network.q, network.model, shortcuts)
     costs: dict[Hashable, float] = {network: _arithmetic(network, powers)}
     if costs[network] == math.inf:
         raise OutOfReach(f"the count for {network} may have over {MAX_COUNT_BITS:,} bits, which is the limit")
     for block in () if whole_count(network, powers) else _blocks(network, powers):
-        if block not in _summed:
-            costs |= _preamble(block)
-            for piece in () if math.inf in costs.values() else table.prepare(block, runner):
-                costs |= piece.costs
+        if block in _summed:
+            continue
+        costs |= _preamble(block)
+        if math.inf not in costs.values():
+            if stored:
+                table.restore(block)
+            costs |= {part: work for piece in table.outlook(block) for part, work in piece.costs.items()}
         if math.inf in costs.values():
-            raise OutOfReach(
-                f"{network} is out of reach: no closed form applies, and the search in {block.e} variables "
-                "is too large to set up or to hold in memory. Try a smaller m or q."
-            )
+            raise OutOfReach(f"{network} is out of reach: {table.too_large(block)}")
     return costs
 
 

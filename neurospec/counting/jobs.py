@@ -1,14 +1,15 @@
 """A user's counts as one job: estimated first, refused if too long, then run with progress and stored."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 
 from neurospec.counting import engine
 from neurospec.counting.engine import Count
 from neurospec.counting.plan import SHARD_WORK
 from neurospec.counting.shards import Runner
+from neurospec.counting.table import Unplanned
 from neurospec.errors import InputError, OutOfReach
 from neurospec.fields import whole_number
 from neurospec.network import Network
@@ -40,15 +41,16 @@ class Options:
 def count_all(networks: Sequence[Network], options: Options) -> list[Count]:
     if options.engine == "reference":
         return _enumerate_all(networks, options)
-    costs: dict[Hashable, float] = {}
-    for network in networks:
-        costs |= engine.prepare(network, True, Runner(stored=True))
-    with _runner(sum(costs.values()), options) as runner:
-        counts = []
-        for network in networks:
-            counts.append(engine.count(network, runner=runner))
-            runner.advance(costs.pop(network, 0))
-        return counts
+    counts: list[Count] = []
+    while rest := networks[len(counts) :]:
+        costs: dict[Hashable, float] = {}
+        for network in rest:
+            costs |= engine.outstanding(network, stored=True)
+        with _runner(costs, options) as runner, suppress(Unplanned):  # then estimate again
+            for network in rest:
+                counts.append(engine.count(network, runner=runner))
+                runner.advance(costs[network])
+    return counts
 
 
 def _enumerate_all(networks: Sequence[Network], options: Options) -> list[Count]:
@@ -68,9 +70,10 @@ def _enumerate_all(networks: Sequence[Network], options: Options) -> list[Count]
 
 
 @contextmanager
-def _runner(work: float, options: Options) -> Iterator[Runner]:
+def _runner(costs: Mapping[Hashable, float], options: Options) -> Iterator[Runner]:
+    work = sum(costs.values())
     if work < min(SHARD_WORK, options.max_minutes * 60e6) and not options.scheduler:
-        yield Runner()  # sooner done than the threads and the progress bar are loaded
+        yield Runner(agreed=costs.keys())  # sooner done than the threads and the progress bar are loaded
         return
     from neurospec.counting.executors import Threads, cluster, cores
 
@@ -81,7 +84,8 @@ def _runner(work: float, options: Options) -> Iterator[Runner]:
             threads = options.threads or cores()
             executor = stack.enter_context(Threads(threads))
         _admit(work, threads if options.scheduler else min(threads, cores()), options)
-        yield Runner(executor, stored=True, advance=stack.enter_context(progress("Counting", work)))
+        advance = stack.enter_context(progress("Counting", work))
+        yield Runner(executor, stored=True, advance=advance, agreed=costs.keys())
 
 
 def _admit(work: float, cores: int, options: Options) -> None:

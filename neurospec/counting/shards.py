@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Set
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +30,7 @@ class Runner:
     executor: Executor | None = None
     stored: bool = False
     advance: Callable[[float], object] = lambda work: None
+    agreed: Set[Hashable] | None = None  # the parts of the work that may be done; None allows any
     kept: list[str] = field(default_factory=list)
 
     def run(self, shards: list[Shard]) -> Iterator[bytes]:

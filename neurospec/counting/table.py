@@ -29,12 +29,15 @@ from neurospec.counting.shards import Runner
 from neurospec.errors import OutOfReach
 
 SEARCH, SWEEP = "orbit search", "sweep"
-PROBE_WORK = 2e6
 
 
 class Entry(NamedTuple):
     value: int
     route: str
+
+
+class Unplanned(Exception):
+    """A count needs a search that was not in its estimate: the space did not fill when it was expected to."""
 
 
 found: dict[Cell, Entry] = {}
@@ -58,29 +61,40 @@ def read(cell: Cell) -> Entry:
     return found.get(cell, Entry(0, ""))
 
 
+def outlook(block: Block) -> Sequence[Piece]:
+    """The searches to run next. Where narrow ones will probably fill the space, it counts on that."""
+    certain = cheapest(block, is_open)
+    hopeful = searches(block, lambda cell: is_open(cell) and not _probably_filled(cell))
+    hopeful = hopeful or searches(block, is_open)[:1]
+    return hopeful if total_work(hopeful) < total_work(certain) / 4 else certain
+
+
 def fill(block: Block, runner: Runner) -> None:
-    """Search until no entry of the block is open. Each search may show that wider ones are not needed."""
+    """Search until no entry of the block is open."""
     if block.powers.literal:
         assert len(exponents(block.powers, block.e)) == span_bound(block.powers, block.e)[0]
-    while pieces := cheapest(block, is_open):
+    while pieces := outlook(block):
+        if runner.agreed is not None and not pieces[0].costs.keys() <= runner.agreed:
+            raise Unplanned
+        if total_work(pieces) == math.inf:
+            raise too_large(block)
         _run(pieces[0], block, runner)
 
 
-def prepare(block: Block, runner: Runner) -> Sequence[Piece]:
-    """Take what is stored, and try the quick searches that may fill the space. Gives what is left."""
-    if runner.stored and total_work(cheapest(block, is_open)) > SHARD_WORK:
-        for search in searches(block, is_open):
-            for cell in search.cells:
-                if content := store.get(_key(cell)):
-                    value, route = content.decode().split(" ", 1)
-                    found[cell] = Entry(int(value, 16), route)
-    while pieces := cheapest(block, is_open):
-        first = searches(block, is_open)[0]
-        likely = searches(block, lambda cell: is_open(cell) and not _probably_filled(cell))
-        if first.work > PROBE_WORK or first.work + total_work(likely) >= total_work(pieces) / 4:
-            break
-        _run(first, block, Runner())
-    return pieces
+def restore(block: Block) -> None:
+    """Take from the store what would be slow to find."""
+    for search in searches(block, is_open) if total_work(cheapest(block, is_open)) > SHARD_WORK / 10 else ():
+        for cell in search.cells:
+            if content := store.get(_key(cell)):
+                value, route = content.decode().split(" ", 1)
+                found[cell] = Entry(int(value, 16), route)
+
+
+def too_large(block: Block) -> OutOfReach:
+    return OutOfReach(
+        f"no closed form applies, and a search up to width {block.m} in {block.e} variables over "
+        f"F_{block.powers.q} is too large to set up or to hold in memory. Try a smaller m or q."
+    )
 
 
 def _left_for(cell: Cell) -> int | None:
@@ -106,7 +120,10 @@ def _probably_filled(cell: Cell) -> bool:
 def _run(piece: Piece, block: Block, runner: Runner) -> None:
     if piece.work < SHARD_WORK:
         runner = Runner(advance=runner.advance)
-    entries = _search(piece, runner) if isinstance(piece, Search) else _sweep(piece, block.m, runner)
+    try:
+        entries = _search(piece, runner) if isinstance(piece, Search) else _sweep(piece, block.m, runner)
+    except MemoryError:
+        raise too_large(block) from None
     found.update(entries)
     if runner.stored:
         for cell, (value, route) in entries.items():
@@ -117,11 +134,7 @@ def _run(piece: Piece, block: Block, runner: Runner) -> None:
 def _search(piece: Search, runner: Runner) -> dict[Cell, Entry]:
     from neurospec.counting import search
 
-    try:
-        values = search.run(piece, runner)
-    except MemoryError:
-        where = f"width {piece.j} in {piece.e} variables over F_{piece.powers.q}"
-        raise OutOfReach(f"the search at {where} does not fit in memory. Try a smaller m or q.") from None
+    values = search.run(piece, runner)
     return {cell: Entry(value, SEARCH) for cell, value in zip(piece.cells, values, strict=True)}
 
 

@@ -83,6 +83,7 @@ CLAIMS = [
         statement="In degree 1 the outputs are the matrices of rank at most m, in the tensor model too.",
         formula="sum(N_j(n, k), j, 0, m)",
         where={"degree 1": "r = 1"},
+        effort=0.2,
         model="tensor",
     ),
     shortcut(

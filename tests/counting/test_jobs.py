@@ -9,9 +9,7 @@ from neurospec.counting import engine, jobs, search, store, table
 from neurospec.counting.plan import Search
 from neurospec.counting.powers import powers_of
 from neurospec.counting.shards import Runner
-from neurospec.network import Network
 
-NETWORK = Network(2, 5, 5, 7, 17)
 COUNT = 49442573994088265599495109475447745  # from an independent C++ rank table
 
 
@@ -24,7 +22,7 @@ def count(**options):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """An empty store, with shards so small that NETWORK is a long job."""
+    """An empty store, with shards so small that `count` is a long job."""
     monkeypatch.setenv("NEUROSPEC_CACHE", str(tmp_path))
     for module in (jobs, search, table):
         monkeypatch.setattr(module, "SHARD_WORK", 1000)
@@ -116,6 +114,13 @@ def test_two_processes_share_a_store(folder):
 def test_a_long_job_is_refused_with_its_estimate():
     with pytest.raises(neurospec.OutOfReach, match=r"about [\d.]+ (hours|days).*--max-minutes"):
         neurospec.count(3, 5, 1, r=4, q=47)
+
+
+def test_a_job_is_estimated_again_if_the_space_does_not_fill(monkeypatch):
+    monkeypatch.setattr(table, "_probably_filled", lambda cell: True)
+    assert count() == COUNT
+    with pytest.raises(neurospec.OutOfReach, match="--max-minutes"):
+        neurospec.count(3, 5, 1, r=4, q=17, max_minutes=0.1)
 
 
 def test_progress_adds_up_to_the_estimate():
