@@ -15,27 +15,31 @@ MAX_EXPANDED_DEGREE = 200  # past this, a large n or k is better left inside its
 Q = Name("q")
 
 
-def count_formula(shape: Architecture, entries: Sequence[fmpq_poly]) -> Node:
-    """One polynomial where n and k are small numbers, and else a term for each entry that they leave."""
+def count_formula(shape: Architecture, entries: Sequence[fmpq_poly], q: int | None = None) -> Node:
+    """One polynomial where n and k are small numbers, and else a term for each entry that they leave.
+
+    With `q`, the formula is that of one field.
+    """
     n, k = (size if size and size * shape.m <= MAX_EXPANDED_DEGREE else None for size in (shape.n, shape.k))
     terms: dict[tuple[int, int], fmpq_poly] = {(0, 0): fmpq_poly([1])}
     for (e, s), entry in zip(shape.entries, entries, strict=True):
         entry *= (_frames(n, e) // _frames(e, e) if n else 1) * (_frames(k, s) if k else fmpq_poly([1]))
         key = 0 if n else e, 0 if k else s
-        terms[key] = terms.get(key, 0) + entry
+        terms[key] = terms.get(key, 0) + (fmpq_poly([entry(q)]) if q else entry)
     if n and k:
         return _expanded(terms[0, 0])
     inputs = Name("n") if shape.n is None else Number(shape.n)
-    outputs = call("^", Q, Name("k") if shape.k is None else Number(shape.k))
+    base = Number(q) if q else Q
+    outputs = call("^", base, Name("k") if shape.k is None else Number(shape.k))
     parts: list[Node] = []
     for e in sorted({e for e, _ in terms}):
         within = [
-            _factored(entry, [call("+", outputs, call("-", _power(i))) for i in range(s)])
+            _factored(entry, [call("+", outputs, call("-", _power(i, base))) for i in range(s)])
             for (used, s), entry in terms.items()
             if used == e and entry
         ]
         if within and e:
-            within = [_times([call("qbinomial", inputs, Number(e), Q), call("+", *within)])]
+            within = [_times([call("qbinomial", inputs, Number(e), base), call("+", *within)])]
         parts += within
     return call("+", *parts)
 

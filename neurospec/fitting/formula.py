@@ -14,7 +14,6 @@ from neurospec.fitting.expressions import capacity_limit, count_formula
 from neurospec.fitting.laws import Region, regions, telling_fields
 from neurospec.fitting.tables import Architecture, Table
 from neurospec.syntax import Node, evaluate, parse_conditions
-from neurospec.syntax.tree import Number, substitute
 
 WORK = {"quick": 5e5, "standard": 5e6, "deep": 1e8}  # in the engine's unit
 
@@ -106,6 +105,6 @@ def _value(shape: Architecture, q: int, found: list[Region], tables: dict[int, T
 
 def _count(shape: Architecture, q: int, table: Table) -> int | Node:
     if shape.n is None or shape.k is None:
-        return substitute(count_formula(shape, [fmpq_poly([value]) for value in table]), {"q": Number(q)})
+        return count_formula(shape, [fmpq_poly([value]) for value in table], q)
     pairs = zip(shape.entries, table, strict=True)
     return int(1 + sum(subspaces(shape.n, e, q) * frames(shape.k, s, q) * value for (e, s), value in pairs))

@@ -167,16 +167,18 @@ class Family:
         return None
 
     def fit(self, chosen: Sequence[int], fields: Sequence[int]) -> Law | None:
-        entries = []
-        for i in reversed(range(len(self.shape.entries))):  # the hardest first, to give up early
+        entries, largest = {}, self.tables[chosen[-1]]
+        for i in sorted(
+            range(len(largest)), key=lambda i: -largest[i]
+        ):  # the hardest first, to give up early
             entry = simplest_polynomial({q: self.tables[q][i] for q in chosen})
             if (
                 entry is None
                 or sum(entry(q) == self.tables[q][i] for q in fields) < len(chosen) + CONFIRMATIONS
             ):
                 return None
-            entries.append(entry)
-        return Law(tuple(entries[::-1]), tuple(chosen))
+            entries[i] = entry
+        return Law(tuple(entries[i] for i in sorted(entries)), tuple(chosen))
 
     def run(self, law: Law, fields: Sequence[int]) -> tuple[list[int], list[int]]:
         """The fields up to the law's last exception, and those after it."""

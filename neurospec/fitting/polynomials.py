@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from flint import fmpq_poly, fmpz_mat
 
-MAX_FITTED_DEGREE = 120
+MAX_FITTED_DEGREE = 64
 SPARE_DEGREES = 2  # a small leading coefficient makes the values look like those of a lower degree
 
 

@@ -11,16 +11,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
+from flint import fmpq_mat
+
 from neurospec import counting
-from neurospec.counting.qanalogues import frames, subspaces
+from neurospec.counting.qanalogues import frames, gaussian
 from neurospec.errors import OutOfReach
 from neurospec.network import Model, Network, checked
 from neurospec.progress import progress
 
 MAX_DEGREE = 1000  # each prime up to r is a case of its own
-MAX_ENTRIES = 400
+MAX_ENTRIES = 100
 MAX_SIZE = 10_000  # of n and k
-ENTRY_WORK = 150  # beside the search, in the engine's unit
+ENTRY_WORK = 300  # beside the search, in the engine's unit
 
 Table = tuple[int, ...]  # A(e, s), in the order of `Architecture.entries`
 
@@ -66,19 +68,20 @@ class Architecture:
         """Solved from the counts at n = e and k = s, so that every closed form of the engine helps."""
         # The largest first, since its searches serve the others.
         counts = {entry: counting.count(self.network(*entry, q)).value for entry in reversed(self.entries)}
-        found: dict[tuple[int, int], int] = {}
-        for n, k in self.entries:
-            rest = sum(subspaces(n, e, q) * frames(k, s, q) * a for (e, s), a in found.items() if s <= k)
-            found[n, k] = int((counts[n, k] - 1 - rest) // frames(k, k, q))
-        return tuple(found.values())
+        sizes, outputs = (range(1, most + 1) for most in self.corner)
+        by_inputs = fmpq_mat([[gaussian(n, e, q) for e in sizes] for n in sizes])
+        by_outputs = fmpq_mat([[frames(k, s, q) for s in outputs] for k in outputs])
+        non_zero = fmpq_mat([[counts[n, k] - 1 for k in outputs] for n in sizes])
+        solved = by_outputs.solve(by_inputs.solve(non_zero).transpose()).transpose()
+        return tuple(int(value.p) for value in solved.entries())
 
     def tables(self, fields: Mapping[int, int], budget: float) -> dict[int, Table]:
         """Those that the budget affords. A field that comes late in its family must be cheaper to be chosen."""
         chosen: dict[int, float] = {}
-        costs = {q: self.work(q) for q in fields}
+        costs, left = {q: self.work(q) for q in fields}, budget
         for q in sorted(fields, key=lambda q: (costs[q] * fields[q] ** 2, q)):
-            if costs[q] <= budget:
-                chosen[q], budget = costs[q], budget - costs[q]
+            if costs[q] <= min(left, budget / 4):  # a fit needs four fields
+                chosen[q], left = costs[q], left - costs[q]
         found = {}
         with progress("Counting", sum(chosen.values())) as advance:
             for q, work in sorted(chosen.items()):

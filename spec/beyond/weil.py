@@ -34,8 +34,8 @@ CLAIMS = [
         repair="weil-remark/repaired",
         finding="The paper counts images of points over F_q, and the Weil conjectures are about the points of a "
         "variety. In its main example these differ, 196 against 364 over F_3, so its counts cannot be used there "
-        "to find the cohomology of the closure. The two counts do agree for one neuron, for r a power of p, and for one quadratic "
-        "form in odd characteristic.",
+        "to find the cohomology of the closure. The two counts do agree for one neuron, for r a power of p, and for "
+        "one quadratic form in odd characteristic.",
     ),
     Claim(
         id="weil-remark/repaired",
