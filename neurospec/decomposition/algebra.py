@@ -89,7 +89,8 @@ class Piece:
 
 def diagonalise(F: Domain, matrices: Matrix) -> Basis | Separator | Obstruction:
     rng, rest = Random(0), Piece(F, identity(F, matrices.shape[1]), matrices)
-    columns, irrational = [], []
+    columns: list[Matrix] = []
+    irrational: list[tuple[Matrix, Matrix]] = []
     try:
         for t in range(len(matrices)):
             if is_zero(rest.grams[t]):
@@ -99,7 +100,7 @@ def diagonalise(F: Domain, matrices: Matrix) -> Basis | Separator | Obstruction:
                 ratios, others = piece.ratios(t)
                 if others:
                     irrational += _cyclic_blocks(piece, t, others, rng)
-                elif _is_alternating(F, piece.grams[t]):
+                elif is_alternating(F, piece.grams[t]):
                     raise _alternating(F, matrices, t, ratios, piece.basis[:, 0])
                 else:
                     columns.append(orthogonal_basis(Piece(F, piece.basis, piece.grams[[t]]), rng))
@@ -121,7 +122,7 @@ def orthogonal_basis(piece: Piece, rng: Random) -> Matrix:
         image = mul(F, half.T, B)
         if rank(F, mul(F, image, half)) == size // 2:
             parts = piece.split([half, kernel(F, image)])
-            if not any(_is_alternating(F, part.grams[0]) for part in parts):
+            if not any(is_alternating(F, part.grams[0]) for part in parts):
                 return np.hstack([orthogonal_basis(part, rng) for part in parts])
         half = random(F, rng, size, size // 2, height=1)
 
@@ -205,7 +206,7 @@ def normalised(rows: Matrix) -> Matrix:
     return result
 
 
-def _is_alternating(F: Domain, B: Matrix) -> bool:
+def is_alternating(F: Domain, B: Matrix) -> bool:
     return F.p == 2 and is_zero(B.diagonal())
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, count
 from random import Random
 
 import numpy as np
@@ -87,7 +87,9 @@ def over_small_prime(target: Target, p: int) -> Target | None:
 def pencil_neurons(F: Domain, A: Matrix, B: Matrix, rng: Random) -> Iterator[Matrix]:
     """For two matrices over a finite field of odd order: take neurons away from A until the pair is SDC."""
     taken = zeros(F, 0, len(A))
-    for _ in range(len(A) + 10):
+    for attempt in count():
+        if attempt > len(taken) + 12:
+            return
         if rank(F, B) < len(B):
             A, B = B, A + B * F.random(rng)
         elif isinstance(found := diagonalise(F, np.array([B, A])), Basis):

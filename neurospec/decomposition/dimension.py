@@ -63,8 +63,9 @@ def _jacobian_rank(n: int, m: int, k: int, r: int, probes: int, rng: Random) -> 
     def draw(rows: int, columns: int) -> flint.nmod_mat:
         return flint.nmod_mat(rows, columns, [rng.randrange(p) for _ in range(rows * columns)], p)
 
-    x, c = draw(n, probes), draw(k, probes)
-    x, c, neurons, weights = (np.array(a.tolist(), object) for a in (x, c, draw(m, n) * x, draw(m, k) * c))
+    inputs, outputs = draw(n, probes), draw(k, probes)
+    parts = inputs, outputs, draw(m, n) * inputs, draw(m, k) * outputs
+    x, c, neurons, weights = (np.array(part.tolist(), object) for part in parts)
     slopes = neurons ** (r - 1)
     by_W1, by_W2 = (weights * slopes)[:, None] * x, (neurons * slopes)[:, None] * c
     return int(flint.nmod_mat(m * (n + k), probes, [*by_W1.flat, *by_W2.flat], p).rank())

@@ -145,7 +145,7 @@ def domain(q: int | str, modulus: str | None = None) -> Domain:
             try:
                 q = int(q)
             except ValueError:
-                raise InputError(f"q must be a prime power, Q, R or C, not {q[:40]!r}") from None
+                raise InputError(f"q must be a prime power, Q, R or C, not {str(q)[:40]!r}") from None
         finite = field(q)
         found = Domain(f"F_{finite.q}", finite.p, finite.modulus if finite.degree > 1 else (0, 1))
     if modulus is None:

@@ -12,6 +12,7 @@ from neurospec.decomposition.circuit import Circuit, Value, constant
 from neurospec.decomposition.domain import Domain
 from neurospec.decomposition.linear import Matrix, array, echelon, identity, is_zero, kernel, plain, zeros
 from neurospec.decomposition.target import Monomial, Target
+from neurospec.progress import progress
 
 SDC_QUESTION = (
     "If A_j = Q D_j Q^T, each row x of Q^-1 has A_j x = d_j l for a multiple l of that column of Q, so",
@@ -38,17 +39,18 @@ def diagonalise(F: Domain, matrices: Matrix, work: int) -> tuple[Matrix | None, 
         for row, l_i in zip(A, column, strict=True):
             circuit.times(d_j, l_i, circuit.dot(row, x))
     found = zeros(F, 0, n)
-    while True:
-        h = kernel(F, found)[:, 0]
-        on_hyperplane = circuit.dot(h, x)[0]
-        vector = circuit.solve(x, unless=on_hyperplane)
-        if vector is not None:
+    with progress("asking Z3 for basis vectors", n) as advance:
+        while len(found) < n:
+            h = kernel(F, found)[:, 0]
+            on_hyperplane = circuit.dot(h, x)[0]
+            if (vector := circuit.solve(x, unless=on_hyperplane)) is None:
+                break
             found = np.vstack([found, array(vector, 1, n)])
-        if vector is None or len(found) == n:
-            circuit.lines.append(f"(assert (not {on_hyperplane})) ; h = {plain(F, h)}")
-            if vector is None:
-                return None, circuit.script("unsat")
-            return _orthogonalise(F, matrices, found), circuit.script("sat")
+            advance(1)
+    circuit.lines.append(f"(assert (not {on_hyperplane})) ; h = {plain(F, h)}")
+    if len(found) < n:
+        return None, circuit.script("unsat")
+    return _orthogonalise(F, matrices, found), circuit.script("sat")
 
 
 def _orthogonalise(F: Domain, matrices: Matrix, vectors: Matrix) -> Matrix:

@@ -12,8 +12,7 @@ from neurospec.errors import InputError
 from neurospec.files import read_text
 from neurospec.syntax.matrices import as_matrices, read_matrices
 
-VARIABLE = r"(?:x_?\{?[0-9₀-₉]+|[xyz])"
-FILE_NAME = re.compile(r"[^*^+]*\.[A-Za-z]\w*|[/~].*|[^*^+(\\]*[b-w]{3}[^*^+]*")
+VARIABLE = re.compile(r"(?<![A-Zb-w])[xyz](?![A-Za-w])")
 
 
 def read_target(
@@ -28,22 +27,19 @@ def read_target(
     forms, matrices = [], []
     for item in items:
         entry = cache(partial(F.read, integers="codes" if _galois_field(item) else integers))
-        if isinstance(item, os.PathLike) or (isinstance(item, str) and _names_file(item)):
-            if str(item).lower().endswith(".npy"):
-                matrices += read_matrices(item, entry, square=True)
-                continue
-            name, item = "standard input" if item == "-" else str(item), read_text(item)
-            if lines := _form_lines(item):
-                forms += lines
-                continue
-            try:
-                matrices += as_matrices(item, entry, square=True)
-            except InputError as error:
-                raise InputError(f"{name}: {error}") from None
-        elif _is_form(item):
-            forms.append(item if isinstance(item, str) else str(item.as_expr()))
-        else:
-            matrices += as_matrices(item, entry, square=True)
+        is_file = isinstance(item, os.PathLike) or (isinstance(item, str) and _names_file(item))
+        if is_file and str(item).lower().endswith(".npy"):
+            matrices += read_matrices(item, entry, square=True)
+            continue
+        content = read_text(item) if is_file else str(item.as_expr()) if _is_polynomial(item) else item
+        if isinstance(content, str) and (found := _forms_in(content, is_file)):
+            forms += found
+            continue
+        try:
+            matrices += as_matrices(content, entry, square=True)
+        except InputError as error:
+            name = f"{'standard input' if item == '-' else item}: " if is_file else ""
+            raise InputError(f"{name}{error}") from None
     if forms and matrices:
         raise InputError("give either matrices or forms, not both")
     if forms:
@@ -79,25 +75,28 @@ def _galois_field(item: Any) -> Any:
 def _is_collection(item: Any) -> bool:
     """A list of forms, of files or of arrays, as opposed to nested lists of entries."""
     return isinstance(item, list | tuple) and all(
-        isinstance(part, os.PathLike) or _is_form(part) or len(getattr(part, "shape", ())) == 2
+        isinstance(part, str | os.PathLike) or _is_polynomial(part) or len(getattr(part, "shape", ())) == 2
         for part in item
     )
 
 
-def _names_file(text: str) -> bool:
-    return text == "-" or os.path.exists(text) or bool(FILE_NAME.fullmatch(text))  # noqa: PTH110
-
-
-def _is_form(item: Any) -> bool:
-    if isinstance(item, str):
-        return not re.search(r"[\[;,\n]|\{\s*\{", re.sub(r"^\s*\w+\([\w\s,]*\)\s*=", "", item.strip()))
+def _is_polynomial(item: Any) -> bool:
     return hasattr(item, "as_expr") and not hasattr(item, "shape")
 
 
-def _form_lines(text: str) -> list[str]:
-    """The forms of a file that has one to a line, and nothing if it is not such a file."""
-    lines = [line.partition("#")[0].strip().rstrip(",;") for line in text.split("\n")]
-    lines = [line for line in lines if line]
-    has_variable = re.compile(rf"(?<![A-Za-w]){VARIABLE}(?![A-Za-w])").search
-    is_forms = all(_is_form(line) and (has_variable(line) or line == "0") for line in lines)
-    return lines if is_forms and set(lines) != {"0"} else []
+def _names_file(text: str) -> bool:
+    """One that exists, or a missing one whose name is surely no matrix or form."""
+    if text == "-" or os.path.exists(text):  # noqa: PTH110  (Path.exists raises on long text)
+        return True
+    is_word = re.search("[A-Za-z]", text) and not VARIABLE.search(text)
+    return not re.search(r"[\[{\n,;*^+]", text) and bool(is_word or re.search(r"\.[A-Za-z]\w*$", text))
+
+
+def _forms_in(text: str, is_file: bool) -> list[str]:
+    """Forms on lines of their own or between commas; nothing if the text is not that."""
+    text = re.sub(r"#.*|\b\w\w?\([\w\s,]*\)\s*=", "", text).strip()  # comments, and labels as in f(x, y) =
+    if not is_file and not re.search(r"[\[\n,;]|^\{", text):
+        return [text]
+    parts = [part.strip().strip("\"'") for part in re.split(r"[\n,;]", text.strip("[]")) if part.strip()]
+    named = [part for part in parts if part != "0"]
+    return parts if named and all(map(VARIABLE.search, named)) else []

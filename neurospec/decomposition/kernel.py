@@ -38,7 +38,7 @@ def advance(
         for w in range(words):
             if rows[d, i, w]:
                 return w
-        return words
+        return int(words)
 
     def eliminate(d: int, pivot: int, first: int, end: int, to: int, offset: int) -> None:
         """Rows first..end of level d, less a multiple of the pivot row, are written to level `to`."""

@@ -141,12 +141,12 @@ def minimal_polynomial(F: Domain, M: Matrix) -> Polynomial:
 
 
 def _flint(F: Domain, A: Matrix) -> Any:
-    entries = A.ravel().tolist()
+    (rows, columns), entries = A.shape, A.ravel().tolist()
     if not F.p:
-        return flint.fmpq_mat(*A.shape, entries)
+        return flint.fmpq_mat(rows, columns, entries)
     if F.p >> 64:
-        return flint.fmpz_mod_mat(*A.shape, entries, F.scalar)
-    return flint.nmod_mat(*A.shape, entries, F.p)
+        return flint.fmpz_mod_mat(rows, columns, entries, F.scalar)
+    return flint.nmod_mat(rows, columns, entries, F.p)
 
 
 def _suits_flint(F: Domain, *sizes: int) -> bool:
@@ -168,7 +168,7 @@ def _blocks(F: Domain, A: Matrix) -> Matrix:
     """Each entry as the matrix over F_p of multiplying by it. That respects products and echelon forms."""
     e = F.degree
     table = _digits(F, array((F.scalar.gen() ** (s + t) for s in range(e) for t in range(e)), e, e))
-    blocks = _digits(F, A).reshape(-1, e) @ table % F.p
+    blocks: Matrix = _digits(F, A).reshape(-1, e) @ table % F.p
     return blocks.reshape(*A.shape, e, e).transpose(0, 2, 1, 3).reshape(len(A) * e, -1)
 
 

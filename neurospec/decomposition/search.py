@@ -62,7 +62,7 @@ class Search:
     def cost(self, m: int) -> int:
         """About the steps that it takes to exclude width m."""
         count, words = self.rows.shape
-        return math.comb(max(count - self.dimension, 0), m - self.dimension) * words
+        return math.comb(max(count - self.dimension, 0), m - self.dimension) * int(words)
 
     def run(
         self, m: int, steps: float, spend: Callable[[int], object], seed: int | None = None

@@ -8,9 +8,16 @@ from random import Random
 import numpy as np
 
 from neurospec.decomposition import constructions
-from neurospec.decomposition.algebra import Basis, Obstruction, Separator, diagonalise, normalised
+from neurospec.decomposition.algebra import (
+    Basis,
+    Obstruction,
+    Separator,
+    diagonalise,
+    is_alternating,
+    normalised,
+)
 from neurospec.decomposition.bounds import Bounds
-from neurospec.decomposition.linear import Matrix, array, echelon, inverse, mul, random, rank, zeros
+from neurospec.decomposition.linear import Matrix, array, echelon, identity, inverse, mul, random, rank, zeros
 from neurospec.decomposition.sdc import weights
 from neurospec.decomposition.search import CHUNK, MAX_WORDS, Search, points
 from neurospec.decomposition.target import monomials
@@ -65,6 +72,7 @@ def by_slices(bounds: Bounds) -> None:
 
 
 def by_apolarity(bounds: Bounds) -> None:
+    """In two variables, one width after another."""
     core, rng = bounds.core, Random(0)
     for m in range(bounds.lower, core.r + 2) if core.n == 2 and core.is_tensor else ():
         if bounds.settled or not bounds.improves(m):
@@ -93,7 +101,8 @@ def by_random_neurons(bounds: Bounds) -> None:
         return
     mix = target.values[:, echelon(F, target.values)[1]]  # keeps the outputs' linear relations
     for extra in range(max(bounds.lower - core.n, 1), core.n + 1):
-        for _ in range(max(3000 // target.n**2, 1)):
+        irrational = None  # kept for last, since rational weights are easier to use
+        for _ in range(max(min(20_000 // target.n**3, 300), extra == 1)):
             if bounds.settled or not bounds.improves(core.n + extra):
                 return
             W1 = mul(F, normalised(random(F, rng, extra, core.n)), bounds.variables)
@@ -104,14 +113,21 @@ def by_random_neurons(bounds: Bounds) -> None:
                     first, second = weights(rest, basis)
                     bounds.keep(np.vstack([W1, first]), np.hstack([W2, second]))
                 case Separator(matrix):
-                    bounds.keep(W1, W2, matrix)
+                    irrational = irrational or (W1, W2, matrix)
+        if irrational:
+            bounds.keep(*irrational)
 
 
 def by_spanning(bounds: Bounds) -> None:
+    """Some weights at least, however wide."""
     core, F = bounds.core, bounds.F
-    if core.r == 2 and F.p != 2 and bounds.improves(core.k * core.n):  # each output by itself
-        bases = [diagonalise(F, A[None]) for A in core.slices()]
-        bounds.offer(np.vstack([normalised(inverse(F, b.columns)) for b in bases if isinstance(b, Basis)]))
+    if core.r == 2 and core.is_tensor and bounds.improves(core.k * core.n):  # each output by itself
+        first = identity(F, core.n)[:1]  # its square is added to an alternating matrix
+        found = [
+            diagonalise(F, (A + first.T @ first if is_alternating(F, A) else A)[None]) for A in core.slices()
+        ]
+        bases = [normalised(inverse(F, basis.columns)) for basis in found if isinstance(basis, Basis)]
+        bounds.offer(np.vstack([*bases, first]))
     size = len(core.monomials)
     if bounds.improves(size) and size <= MAX_SPANNING // (1 if F.p else 8):
         any(map(bounds.offer, constructions.spanning(core, Random(0))))
@@ -164,7 +180,7 @@ def _climb(
                 break
             if complete:
                 bounds.exclude("exhaustive search")
-        for seed in range(steps // CHUNK) if hopeful else ():
+        for seed in count() if hopeful else ():
             m = bounds.m if bounds.m is not None else (bounds.upper or len(bounds.core.monomials) + 1) - 1
             if bounds.settled or left <= 0 or not search.fits(m):
                 break

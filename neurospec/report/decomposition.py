@@ -3,6 +3,7 @@
 from typing import Any
 
 import flint
+import numpy as np
 
 from neurospec.decomposition.certificates import Verification
 from neurospec.decomposition.dimension import Dimension
@@ -23,7 +24,7 @@ OBSTRUCTIONS = {
 }
 LOWER_BOUNDS = {
     "rank": "the rank of a matrix of its coefficients (in the certificate)",
-    "obstruction": "one more than a rank, which a witness against SDC rules out (in the certificate)",
+    "obstruction": "a rank and a witness against SDC (in the certificate)",
     "apolarity": "Sylvester's apolarity (not in the certificate)",
     "exhaustive search": "exhaustive search (not in the certificate)",
     "Z3": "Z3's answer unsat (not in the certificate)",
@@ -71,7 +72,10 @@ def _width_page(result: Width) -> Page:
         first, *second = result.certificate["unreachable"]
         why = f"No power of a linear form has the monomial {first} in this characteristic."
         if second:
-            why = f"Each neuron gives {first} and {second[0]} coefficients in one ratio, and the input does not."
+            why = (
+                f"{first} and {second[0]} are one function here, so in every output their coefficients are "
+                "as their multinomials. In the input they are not."
+            )
         return [Heading(f"No width outputs it {over}"), Text(why)]
     bounds = f"at least {result.at_least}"
     if result.at_most is not None:
@@ -147,7 +151,10 @@ def _verification_record(result: Verification) -> dict[str, Any]:
 
 def _matrix(rows: Rows) -> str:
     rows = rows if isinstance(rows[0], list) else [rows]
-    cells = [[f"{x:.6g}" if isinstance(x, float | complex) else str(x) for x in row] for row in rows]
+    if isinstance(rows[0][0], float | complex):
+        values = np.array(rows)
+        rows = np.round(values, 12 - int(np.log10(abs(values).max() or 1))).tolist()  # noise becomes 0
+    cells = [[f"{x:z.6g}" if isinstance(x, float | complex) else str(x) for x in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     if len(rows) * (sum(widths) + 2 * len(widths)) > SHOWN_CHARACTERS:
         return f"{len(rows)} x {len(widths)}, too large to show: see --json or the certificate"

@@ -29,6 +29,7 @@ MAX_EXPONENT = 9999
 FRACTION = re.compile(r"\+?(-?[0-9]+)(?:\s*/\s*([0-9]+))?")
 DECIMAL = re.compile(r"([-+]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:(?:[eE]|\*\^)([-+]?[0-9]{1,9}))?")
 DECIMAL_COMMA = r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?"
+COMMENT = r"(?:#(?!N/A|[A-Z/0]+[!?])|//|```).*"  # but not a spreadsheet's error, such as #REF!
 ROW = r"\[([^\[\]]*)\]"
 # What may stand between the brackets of a pasted list. Anything else might change its value.
 DECORATION = re.compile(
@@ -64,7 +65,7 @@ def real(text: str) -> float:
         value = float(text)
     except ValueError:
         exact = rational(text)
-        value = float(exact) if abs(exact) < 2**1023 else math.inf
+        value = float(exact) if -(2**1023) < exact < 2**1023 else math.inf
     if not math.isfinite(value):
         raise ValueError("it is not a finite number")
     return value
@@ -182,7 +183,7 @@ def _parse(text: str, entry: Entry[T], square: bool) -> list[Rows[str]]:
             return _blocks(_nested(json.loads(text, parse_int=str, parse_float=str)))
         except (json.JSONDecodeError, RecursionError) as error:
             raise InputError(f"it is not valid JSON: {error}") from None
-    text = re.sub(r"(?m)^[ \t]*#.*\n?|#.*", "", text)
+    text = re.sub(rf"(?m)^[ \t]*{COMMENT}\n?|{COMMENT}", "", text)
     text = re.sub(r"(?:Fraction|Rational)\((-?\d+),\s*(\d+)\)", r"\1/\2", text)
     text = re.sub(r"np\.(?:u?int|float)\d+\(([^()]*)\)", r"\1", text)
     text = re.sub(r"(?<!\w)\(([^()\[\]{},]*,[^()\[\]{}]*)\)", r"[\1]", text)  # a tuple as a row
@@ -208,6 +209,11 @@ def _lines(text: str, entry: Entry[T]) -> Rows[str]:
     """The rows of a table, with an empty row for each blank line or label."""
     lines = [line.rstrip("; \t") for line in text.split("\n")]
     if _semicolons_part_entries([line for line in lines if ";" in line]):
+        pointed = re.findall(r"(?<![\d.,])[\d,]*\.\d[\d.,]*", text)
+        if pointed and all(re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?", cell) for cell in pointed):
+            raise InputError(
+                f"{pointed[0]} is ambiguous beside semicolons: drop any point that groups thousands"
+            )
         lines = [line.replace(",", ".").replace(";", ",") for line in lines]
     rows: Rows[str] = []
     for line in lines:
@@ -222,9 +228,11 @@ def _lines(text: str, entry: Entry[T]) -> Rows[str]:
 def _semicolons_part_entries(lines: list[str]) -> bool:
     """True of `1;2,5`, as a spreadsheet with decimal commas writes; false of `1 2; 2 1`."""
     parts = [part.strip(' "') for line in lines for part in line.split(";")]
-    if not lines or not all(len(_cells(part)) < 2 or re.fullmatch(DECIMAL_COMMA, part) for part in parts):
+    if any(len(_cells(part)) < 2 for part in parts):
+        return True
+    if not lines or not all(re.fullmatch(DECIMAL_COMMA, part) for part in parts):
         return False
-    if any("," not in part for part in parts) or any(line.count(";") > 1 for line in lines):
+    if any(line.count(";") > 1 for line in lines):
         return True
     if len(lines) > 1:
         raise InputError(
@@ -252,11 +260,16 @@ def _is_label(cells: list[str], entry: Entry[T], first: bool) -> bool:
 
 def _grouped(rows: Rows[str], square: bool) -> list[Rows[str]]:
     """Rows as matrices: cut at the empty rows, or into squares."""
+    if any("" in row for row in rows):  # a spreadsheet's empty columns
+        used = {j for row in rows for j, cell in enumerate(row) if cell}
+        rows = [[cell for j, cell in enumerate(row) if j in used] for row in rows]
     blocks = [list(block) for filled, block in groupby(rows, key=bool) if filled]
     rows = [row for row in rows if row]
     if not square or not rows or all(len(block) == len(block[0]) for block in blocks):
         return blocks
-    size = len(rows[0])
+    size, height = len(rows[0]), len(blocks[0])
+    if height % size and size % height and all(len(block) == height for block in blocks):
+        return blocks  # regular, so not stray blank lines
     return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
