@@ -15,18 +15,8 @@ import subprocess
 import sys
 import tempfile
 
-CASES = [
-    (3, 3, 3),
-    (4, 2, 3),
-    (3, 2, 7),
-    (3, 2, 11),
-    (2, 3, 23),
-    (2, 3, 37),
-    (2, 4, 13),
-    (2, 4, 17),
-    (2, 5, 11),
-]
-CASES += [(2, 6, 7), (3, 3, 5), (3, 4, 3)]  # n, r, q
+# n, r, q. GAP takes some seconds on each, and over a minute on the last.
+CASES = [(3, 2, 11), (2, 3, 37), (2, 4, 17), (2, 4, 19), (2, 5, 11), (2, 6, 7), (3, 4, 3), (3, 3, 5)]
 
 GAP = """
 points := NormedRowVectors(GF({q})^{n});;

@@ -4,7 +4,8 @@
 
 Each count runs on every core, in a new process with its kernels loaded and nothing stored. With
 n = k = m it fills the whole rank table, so any larger n and k take no longer. The engine's estimate
-chooses the first prime to try; the search then moves until one prime is in time and the next is not.
+chooses the first prime to try; the search then moves until one prime is in time and the next, or one
+within 5% of it, is not. Counts are of tensors; for p > r they are those of polynomials too.
 """
 
 import math
@@ -21,9 +22,13 @@ from neurospec.network import Network
 
 SECONDS = 10
 LARGE_PRIME = 2**61 - 1
-SHAPES = [(2, 2, 2), (3, 3, 2), (3, 3, 3), (4, 4, 2), (4, 4, 3), (5, 5, 2), (5, 5, 3), (6, 6, 2), (6, 6, 3)]
-SHAPES += [(2, 5, 7), (2, 6, 8)]  # n, m, r
-SCALING = [Network(3, 4, 4, 2, 101), Network(3, 4, 1, 3, 61), Network(2, 4, 1, 5, 83)]
+SHAPES = [(m, r) for m in range(2, 7) for r in (2, 3)]
+SCALING = [
+    Network(3, 4, 4, 2, 101),
+    Network(3, 4, 1, 3, 59),
+    Network(2, 4, 1, 5, 67),
+    Network(3, 5, 2, 3, 11),
+]
 
 TIMED = """
 import signal, time, neurospec
@@ -47,9 +52,9 @@ def seconds(net: Network, threads: int | None = None, limit: int = SECONDS) -> f
     return float(done.stdout or math.inf)
 
 
-def reach(n: int, m: int, r: int) -> tuple[int, float]:
+def reach(m: int, r: int) -> tuple[int, float]:
     def at(q: int) -> Network:
-        return Network(n, m, m, r, q, "tensor")
+        return Network(m, m, m, r, q, "tensor")
 
     if counting.work(at(LARGE_PRIME)) < math.inf:
         return LARGE_PRIME, seconds(at(LARGE_PRIME))
@@ -60,7 +65,7 @@ def reach(n: int, m: int, r: int) -> tuple[int, float]:
     while (taken := seconds(at(good))) == math.inf:
         good, bad = prevprime(min(good, round(good * 0.85) + 1)), good
     # Up in steps of a seventh until one fails, then by halves.
-    while bad != nextprime(good):
+    while bad is None or bad > max(nextprime(good), 1.05 * good):
         q = nextprime(good * 8 // 7) if bad is None else min(nextprime((good + bad) // 2), prevprime(bad))
         if (trial := seconds(at(q))) < math.inf:
             good, taken = q, trial
@@ -70,11 +75,11 @@ def reach(n: int, m: int, r: int) -> tuple[int, float]:
 
 
 def main() -> None:
-    print(f"| Width | n | r | Largest prime q in {SECONDS} s | Time |\n" + "| --- " * 5 + "|")
-    for n, m, r in SHAPES:
-        q, taken = reach(n, m, r)
+    print(f"| Width | r | Largest prime q in {SECONDS} s | Time |\n" + "| --- " * 4 + "|")
+    for m, r in SHAPES:
+        q, taken = reach(m, r)
         shown = "any (timed at 2^61 - 1)" if q == LARGE_PRIME else q
-        print(f"| {m} | {'any' if n == m else n} | {r} | {shown} | {taken:.3g} s |", flush=True)
+        print(f"| {m} | {r} | {shown} | {taken:.3g} s |", flush=True)
     print("\n| Count | One core | Two cores | Speed-up |\n" + "| --- " * 4 + "|")
     for net in SCALING:
         one, two = seconds(net, 1, 600), seconds(net, 2, 600)

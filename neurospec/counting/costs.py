@@ -24,11 +24,11 @@ PRICES = {
     "orbit": 300,
     "map": 0.006,
     "symmetry": 0.02,
-    "point": 0.01,
+    "point": 0.005,
     "pivot": 0.023,
     "first pivot": 0.005,
-    "rival": 0.012,
-    "listed": 0.004,
+    "rival": 0.009,
+    "listed": 0.003,
     "folded": 0.006,
 }
 
@@ -38,6 +38,15 @@ class Cost(NamedTuple):
     walk: float = 0  # the part of the work that finds the meets
     orbits: float = 1
     meets: float = 0  # distinct ones, of one orbit
+
+
+class _Crowd(NamedTuple):
+    order: int  # of the field over which the place is defined
+    points: int  # that the place has
+    span: int  # of their powers
+    size: int  # how many points of X lie there
+    sets: float  # orbits of such X
+    walks: float  # the same, each divided by its symmetries
 
 
 @lru_cache(maxsize=2**14)
@@ -78,7 +87,7 @@ def _steps(powers: Powers, e: int, j: int, s: int) -> tuple[dict[str, float], fl
         "point": orbits * gaussian(e, 1, q) * (span_bound(powers, e)[0] ** 2 / 8 + 8 * e * e),
     }
     most_meets = most_held = 0.0
-    for points, span, crowd, sets, walks in _crowds(powers, e, j, s):
+    for order, points, span, crowd, sets, walks in _crowds(powers, e, j, s):
         kept, outside = j - crowd, span - crowd
         deepest = min(j - s, outside, crowd - 1)
         nearby = min(gaussian(e, 1, q), points * (2 + kept) // 2)
@@ -88,8 +97,8 @@ def _steps(powers: Powers, e: int, j: int, s: int) -> tuple[dict[str, float], fl
         for size in (crowd, crowd - 1):
             for pivots in range(outside > 0, min(deepest, size + kept - s, size - 1) + 1):
                 rank = size - pivots
-                rivals = math.comb(points, size) * math.pow(q, -rank * (outside - pivots))
-                distinct = min(rivals, fully_supported(crowd, rank, q))
+                rivals = math.comb(points, size) * math.pow(order, -rank * (outside - pivots))
+                distinct = min(rivals, fully_supported(crowd, rank, order))
                 steps["rival"] += (walks + sets / points if pivots else sets) * rivals * j * (rank + kept)
                 if rank + kept < j:
                     meets += distinct
@@ -102,24 +111,27 @@ def _steps(powers: Powers, e: int, j: int, s: int) -> tuple[dict[str, float], fl
     return steps, most_meets, most_held
 
 
-def _crowds(powers: Powers, e: int, j: int, s: int) -> Iterator[tuple[int, int, int, float, float]]:
-    """The places where X can have a crowd of points to trade: flats of each dimension, and curves.
-
-    For each: its points, the span of their powers, the crowd, and `_orbits` of such X.
-    """
-    q = powers.q
+def _crowds(powers: Powers, e: int, j: int, s: int) -> Iterator[_Crowd]:
+    """The places where X can have points to trade: flats of each dimension, curves, and subfields."""
+    q, p, degree = powers.q, field(powers.q).p, field(powers.q).degree
     for flat in range(min(2, e), e + 1):
         points, span = gaussian(flat, 1, q), span_bound(powers, flat)[0]
         crowd = min(j - e + flat, span)
-        if powers.literal or may_have_rivals(powers, crowd, flat, s - j + crowd):
-            sets, walks = _orbits(q, flat, crowd)
-            loose = 1 + _orbits(q, e, j)[1] * math.comb(j, crowd) * math.pow(q, (flat - crowd) * (e - flat))
-            spread = loose if crowd < j - e + flat else 1
-            yield points, span, crowd, sets * spread, walks * spread / math.pow(q - 1, e - flat)
-            curve = (flat - 1) * powers.factors + 1
-            if flat > 2 and flat + 2 <= crowd <= curve:
-                yield q + 1, curve, crowd, *_orbits(q, 2, crowd)
-                yield 2 * q + 1, curve, crowd, 1, 1 / 8
+        if not (powers.literal or may_have_rivals(powers, crowd, flat, s - j + crowd)):
+            continue
+        sets, walks = _orbits(q, flat, crowd)
+        loose = 1 + _orbits(q, e, j)[1] * math.comb(j, crowd) * math.pow(q, (flat - crowd) * (e - flat))
+        spread = loose if crowd < j - e + flat else 1
+        yield _Crowd(q, points, span, crowd, sets * spread, walks * spread / math.pow(q - 1, e - flat))
+        curve = (flat - 1) * powers.factors + 1
+        if flat > 2 and flat + 2 <= crowd <= curve:
+            yield _Crowd(q, q + 1, curve, crowd, *_orbits(q, 2, crowd))
+            yield _Crowd(q, 2 * q + 1, curve, crowd, 1, 1 / 8)
+        # Over a subfield some twists coincide, and the powers span less.
+        for period in (d for d in range(1, degree) if degree % d == 0 and len(powers.degrees) > 1):
+            small = Powers(p**period, tuple(sum(powers.degrees[i::period]) for i in range(period)))
+            points, span = gaussian(flat, 1, small.q), span_bound(small, flat)[0]
+            yield _Crowd(small.q, points, span, min(crowd, span), *_orbits(small.q, flat, min(crowd, span)))
 
 
 def _orbits(q: int, e: int, j: int) -> tuple[float, float]:

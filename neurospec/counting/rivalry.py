@@ -4,7 +4,6 @@ Each subspace of span X for which X is a shortest decomposition counts 1 / (how 
 """
 
 import math
-import random
 from functools import lru_cache
 from itertools import combinations
 
@@ -23,7 +22,9 @@ from neurospec.counting.powers import exponents
 from neurospec.counting.qanalogues import fully_supported, symmetries
 from neurospec.fields import field
 
-SAMPLED_SYMMETRIES = 8  # they nearly always generate the stabiliser; a subgroup would only be slower
+# Eight scattered symmetries nearly always generate the stabiliser, and a subgroup would only be slower.
+# The draws are fixed, since the parts of one walk must agree on them wherever they run.
+DRAWS = [pow(48271, i, 2**31 - 1) for i in range(1, 9)]
 NOTHING = np.empty((0, 2), np.int64)
 
 
@@ -45,7 +46,7 @@ class Rivalry:
 
         matrices, twists = stabiliser(q, e, points)
         self.orbit_size = symmetries(e, q) // len(twists)
-        sample = random.Random(0).sample(range(len(twists)), min(len(twists), SAMPLED_SYMMETRIES))
+        sample = [draw % len(twists) for draw in DRAWS]
         moved = self.space.locate(self.space.apply(matrices[sample], twists[sample], self.space.points))
         self.orbit_of = point_orbits(np.ascontiguousarray(moved))
         self.twists, self.maps = self._on_span(matrices, twists)
@@ -87,12 +88,14 @@ class Rivalry:
         if not self.independent:
             return [fmpq() for _ in self.search.dimensions]
         folded = self._fold(meets)
-        whole = folded[:, 0] == 0  # span X itself: these rivals decompose every subspace
+        whole = folded[:, 3] == self.search.j  # these rivals decompose every subspace
         bases, proper = int(folded[whole, 1].sum()) // self.unit, folded[~whole]
         shares = []
         for s in self.search.dimensions:
-            spaces = rivals.subspaces(self.space.field, proper, s, self.numbering)
-            _, weights, sizes = self._fold(spaces).T
+            spaces = proper[proper[:, 3] >= s]
+            if (spaces[:, 3] > s).any():
+                spaces = self._fold(rivals.subspaces(self.space.field, spaces, s, self.numbering))
+            _, weights, sizes, _ = spaces.T
             unrivalled = fully_supported(self.search.j, s, self.search.powers.q) - int(sizes.sum())
             weights, sizes = weights[weights != SHORTER], sizes[weights != SHORTER]
             others, rest = np.divmod(weights, sizes * self.unit)

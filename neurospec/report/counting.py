@@ -22,7 +22,7 @@ from neurospec.report.page import Facts, Page, Table, figures, page, record
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_AMBIENT_DIGITS = 10_000  # past this, the ambient size is given only as a power of q
+MAX_AMBIENT_DIGITS = 1000  # past this, the ambient size is given only as a power of q
 PLOT_FORMATS = ("png", "svg", "pdf")
 MAX_LEGEND = 20
 
@@ -58,8 +58,8 @@ class Row:
             return -math.inf
         # Divide first, so that a capacity near 1 is not the difference of two large logarithms.
         whole = min(dimension, int(math.log(self.count, q)))
-        ratio = int((fmpz(self.count) << 64) // fmpz(q) ** whole) / 2**64 if q < 2**900 else 1
-        return min(0, math.log10(ratio) - (dimension - whole) * math.log10(q))
+        ratio = int(fmpz(self.count) * 10**20 // fmpz(q) ** whole)
+        return min(0.0, math.log10(ratio) - 20 - (dimension - whole) * math.log10(q))
 
 
 @dataclass(frozen=True)

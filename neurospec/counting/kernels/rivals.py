@@ -99,6 +99,51 @@ def reduce_row(field: Codes, here: Codes, below: Codes, b: int, pivot: int, colu
     scale(field, below, b, lead(below, b, here.shape[1]))
 
 
+@helper
+def pick(
+    field: Codes,
+    pool: Codes,
+    in_orbit: Ints,
+    terms: tuple[int, int, int, int, int],
+    bases: Codes,
+    picked: Ints,
+    shared: Ints,
+    rank: int,
+    numbering: Ints,
+    table: Ints,
+    used: int,
+) -> tuple[int, int]:
+    """Complete the pivots to rivals in every way, going down the pool; pause when the table is crowded.
+
+    For each rank, `picked` holds the place in the pool, `bases` the meet so far, and `shared` how many
+    of the rival's points are in the orbit that the walk started from.
+    """
+    pivots, fresh, inside, least, weight = terms
+    q, j = field.shape[1], pool.shape[1]
+    while rank >= 0 and 2 * used <= len(table):
+        picked[rank] -= 1
+        # If fewer powers of X can stand in for all the points outside it, the rival is not shortest.
+        wasteful = picked[rank] == inside - 1 and support(bases[rank], rank) < pivots + rank
+        # The first pick is a fresh one: otherwise the newest pivot would add nothing to the meet.
+        if wasteful or picked[rank] < (0 if rank else fresh):
+            rank -= 1
+            continue
+        basis = bases[rank + 1]
+        for i in range(rank):
+            copy_row(basis, i, bases[rank], i)
+        copy_row(basis, rank, pool, picked[rank])
+        if not insert(field, basis, rank):
+            continue
+        size, shared[rank + 1] = pivots + rank + 1, shared[rank] + in_orbit[picked[rank]]
+        if size >= j - 1 and rank + 1 >= least and support(basis, rank + 1) == j:
+            key = encode(basis, rank + 1, numbering, q)
+            used += deposit(table, key, weight // shared[rank + 1] if size == j else SHORTER)
+        if size < j:
+            rank += 1
+            picked[rank] = picked[rank - 1]
+    return rank, used
+
+
 @kernel("u3 u2 u2 i1 i0 i0 i0 i2")
 def meets(
     field: Codes,
@@ -120,7 +165,7 @@ def meets(
     A rival is up to `deepest` pivots, independent modulo span X, and a choice from the pool of points that
     they span. Each pooled point gives one vector of the meet.
     """
-    q, j, count = field.shape[1], inside.shape[1], len(points)
+    j, count = inside.shape[1], len(points)
     outside = points.shape[1] - j
     rows, chain = np.empty((j + 1, count, outside + j), np.uint16), np.zeros((j + 1, count), np.int64)
     pool, in_orbit = np.empty((count + len(inside), j), np.uint16), np.zeros(count + len(inside), np.int64)
@@ -165,31 +210,14 @@ def meets(
             b = chain[depth, b]
         shared[0] = hits[depth] + (a < start + orbit_sizes[start])
 
-        # The first pick is a fresh one: otherwise the newest pivot would add nothing to the meet.
-        rank = 0 if orbit_sizes[start] else -1
-        picked[0] = top
+        rank, picked[0] = 0 if orbit_sizes[start] else -1, top
+        terms = depth, fresh, len(inside), least, unit * orbit_sizes[start]
         while rank >= 0:
-            picked[rank] -= 1
-            # If fewer powers of X can stand in for all the points outside it, the rival is not shortest.
-            wasteful = picked[rank] == len(inside) - 1 and support(bases[rank], rank) < depth + rank
-            if wasteful or picked[rank] < (0 if rank else fresh):
-                rank -= 1
-                continue
-            basis = bases[rank + 1]
-            for i in range(rank):
-                copy_row(basis, i, bases[rank], i)
-            copy_row(basis, rank, pool, picked[rank])
-            if not insert(field, basis, rank):
-                continue
-            size, shared[rank + 1] = depth + rank + 1, shared[rank] + in_orbit[picked[rank]]
-            if size >= j - 1 and rank + 1 >= least and support(basis, rank + 1) == j:
-                weight = unit // shared[rank + 1] * orbit_sizes[start] if size == j else SHORTER
-                used += deposit(table, encode(basis, rank + 1, numbering, q), weight)
-                if 2 * used > len(table):
-                    table = hashed(table, 2 * len(table))
-            if size < j:
-                rank += 1
-                picked[rank] = picked[rank - 1]
+            rank, used = pick(
+                field, pool, in_orbit, terms, bases, picked, shared, rank, numbering, table, used
+            )
+            if 2 * used > len(table):
+                table = hashed(table, 2 * len(table))
 
         if depth < min(deepest, outside):
             stamp += count
@@ -206,8 +234,7 @@ def hand_down(
     """Turn the cells like an odometer until they are done, or the table is crowded and more are to come."""
     q = field.shape[1]
     while 2 * used <= len(table):
-        if support(sub, len(sub)) == sub.shape[1]:
-            used += deposit(table, encode(sub, len(sub), numbering, q), weight)
+        used += deposit(table, encode(sub, len(sub), numbering, q), weight)
         cell = new = 0
         while not new:
             if cell == len(cells):
@@ -221,7 +248,7 @@ def hand_down(
 
 @kernel("u3 i2 i0 i2")
 def subspaces(field: Codes, spaces: Ints, s: int, numbering: Ints) -> Ints:
-    """Hand each space's weight down to its subspaces of dimension s that use all of X; as a hash table."""
+    """Hand each space's weight down to its subspaces of dimension s; as a hash table."""
     q, j = field.shape[1], len(numbering) - 1
     space, sub = np.empty((j, j), np.uint16), np.empty((s, j), np.uint16)
     cells = np.empty((j * j, 3), np.int64)  # the free coefficients: row of sub, row of space, value
@@ -255,18 +282,20 @@ def subspaces(field: Codes, spaces: Ints, s: int, numbering: Ints) -> Ints:
 def fold(
     field: Codes, automorphisms: Codes, table: Ints, twists: Codes, maps: Codes, numbering: Ints
 ) -> Ints:
-    """One row (number, total weight, size) for each orbit that meets the table, which is used up.
+    """One row (number, total weight, size, dimension) for each orbit in the table that needs all of X.
 
-    `twists` and `maps` list every element of the group.
+    The table is used up. `twists` and `maps` list every element of the group.
     """
     q, j = field.shape[1], len(numbering) - 1
     space, image = np.empty((j, j), np.uint16), np.empty((j, j), np.uint16)
-    orbits, found = np.empty((len(table), 3), np.int64), 0
+    orbits, found = np.empty((len(table), 4), np.int64), 0
     for at in range(len(table)):
         key = table[at, 0]
         if key == EMPTY or not table[at, 1]:
             continue
         rank, weight, fixing = decode(key, space, numbering, q), 0, 0
+        if support(space, rank) < j:
+            continue
         for g in range(len(maps)):
             move(field, space, rank, automorphisms[twists[g]], maps[g], image)
             member = encode(image, rank, numbering, q)
@@ -274,6 +303,7 @@ def fold(
             there = slot(table, member)
             if table[there, 0] != EMPTY:
                 weight, table[there, 1] = combine(weight, table[there, 1]), 0
-        orbits[found, 0], orbits[found, 1], orbits[found, 2] = key, weight, len(maps) // fixing
+        orbits[found, 0], orbits[found, 1] = key, weight
+        orbits[found, 2], orbits[found, 3] = len(maps) // fixing, rank
         found += 1
     return orbits[:found]
