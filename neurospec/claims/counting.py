@@ -102,9 +102,13 @@ class CountingCheck:
                 return replace(conclude(trials, found), summary=summary, diagnosis=diagnose(hunt))
             # The hypotheses of a single worked example only say which example it is.
             names = list(self.hypotheses)[:MAX_DROPPED] if len(hunt.needs) > 1 else []
-            return conclude(
+            evidence = conclude(
                 trials, None, tuple(self._dropped(name, hunt, 0.2 / len(names)) for name in names)
             )
+            if all(trial.trivial for _, trial in trials):
+                why = "In each of them n = 1, or the network fills its ambient space."
+                return replace(evidence, summary=f"{evidence.summary} {why}")
+            return evidence
 
     def _dropped(self, name: str, hunt: Hunt, share: float) -> Hypothesis:
         kept = [condition for other, group in self.hypotheses.items() if other != name for condition in group]
@@ -137,7 +141,7 @@ def declared(variables: tuple[str, ...]) -> tuple[str, ...]:
 
 def _nothing_checked(hunt: Hunt) -> Evidence:
     if hunt.too_large:
-        raise hunt.too_large
+        raise hunt.too_large[0]
     if not hunt.needs:
         why = (
             "No case was found that meets the conditions. Do they contradict each other? If not, name a case."

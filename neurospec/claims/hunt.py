@@ -15,6 +15,7 @@ WORK_PER_CASE = 700  # sets how many cases are considered
 WORK_PER_DRAW = 25_000
 LEAST_WORK = 1e5
 RECHECK_WORK = 3e6
+MAX_REFUSALS = 20  # a formula too large to evaluate in this many of the cheapest cases is given up
 AFTER_FAILURE = 0.1  # the share of work that a diagnosis may spend on further cases
 
 
@@ -27,7 +28,8 @@ class Hunt:
         self.space = Space(conditions, statement.node, statement.variables)
         self.trials: dict[tuple[int, ...], tuple[Point, Trial]] = {}
         self.smallest: Point | None = None
-        self.too_large: TooLarge | None = None
+        self.too_large: list[TooLarge] = []
+        self._probing = Account(engine, work)  # for the cases drawn, and those on the way down
         self.needs = [
             (case, needs)
             for case in self.space.cases(int(work / WORK_PER_CASE) + 50)
@@ -50,7 +52,7 @@ class Hunt:
                     if price + WORK_PER_CASE / 4 > spare:
                         continue
                     spare -= price + WORK_PER_CASE / 4
-                if price <= account.left:
+                if price <= account.left and (self.trials or len(self.too_large) < MAX_REFUSALS):
                     self.fails(case, account)
                     advance(left - account.left)
 
@@ -122,8 +124,10 @@ class Hunt:
         if _key(case) not in self.trials:
             try:
                 self.trials[_key(case)] = case, self.statement.trial(case, account)
-            except OutOfReach as error:
-                self.too_large = error if isinstance(error, TooLarge) else self.too_large
+            except TooLarge as error:
+                self.too_large.append(error)
+                return False
+            except OutOfReach:
                 return False
         if self.trial(case).holds:
             return False
@@ -135,7 +139,7 @@ class Hunt:
         return needs is not None and Account(self.engine, 0).price(needs) <= WORK_PER_DRAW
 
     def _fails_cheaply(self, case: Point) -> bool:
-        return self._is_cheap(case) and self.fails(case, Account(self.engine, WORK_PER_DRAW))
+        return self._probing.left > 0 and self._is_cheap(case) and self.fails(case, self._probing)
 
 
 def _key(case: Point) -> tuple[int, ...]:

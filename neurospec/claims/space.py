@@ -18,6 +18,7 @@ from flint import fmpz
 
 from neurospec.fields import MAX_ORDER_BITS, field, prime_power
 from neurospec.syntax import Node, TooLarge, Undefined, evaluate
+from neurospec.syntax.evaluation import Meter
 from neurospec.syntax.tree import Count, Name, Number, Relation, children, free_names, is_condition, walk
 
 Point = dict[str, int]
@@ -27,6 +28,7 @@ DENSE = 32  # this many of a variable's first options are all kept
 BOUND_WEIGHT, LANDMARK_WEIGHT = 3.0, 6.0
 MAX_WEIGHT = 20.0
 MAX_LANDMARKS = 12
+MAX_CONDITION_STEPS = 2000  # a condition is tried on many thousands of cases
 
 
 class Option(NamedTuple):
@@ -213,7 +215,7 @@ def _near(name: str, marks: Iterable[int], reach: int = 3) -> Iterator[int]:
 
 def _true(condition: Node, values: Point) -> bool:
     try:
-        return bool(evaluate(condition, values))
+        return bool(evaluate(condition, values, meter=Meter(MAX_CONDITION_STEPS)))
     except (Undefined, TooLarge):
         return False
 
@@ -238,7 +240,8 @@ def _turns(conditions: Sequence[Node], name: str, values: Point) -> Iterator[int
 def _order_of_sides(relation: Relation, name: str, values: Point) -> Callable[[int], bool]:
     def left_is_less(x: int) -> bool:
         trial = values | ({"q": x, "p": x} if name == "q" else {name: x})
-        return evaluate(relation.left, trial) < evaluate(relation.right, trial)
+        meter = Meter(MAX_CONDITION_STEPS)
+        return evaluate(relation.left, trial, meter=meter) < evaluate(relation.right, trial, meter=meter)
 
     return left_is_less
 
@@ -258,7 +261,11 @@ def _constants(node: Node) -> Iterator[int]:
         yield from (value for child in children(node) for value in _constants(child))
     elif not free_names(node):
         with suppress(Undefined, TooLarge):
-            if 8 < (value := abs(math.floor(evaluate(node, {})))) < 2 ** (MAX_ORDER_BITS // 4):
+            if (
+                8
+                < (value := abs(math.floor(evaluate(node, {}, meter=Meter(MAX_CONDITION_STEPS)))))
+                < 2 ** (MAX_ORDER_BITS // 4)
+            ):
                 yield value
 
 

@@ -13,9 +13,10 @@ from neurospec.claims.space import Point, with_p
 from neurospec.errors import OutOfReach
 from neurospec.network import LEAST, Model, Network
 from neurospec.syntax import Node, Undefined, evaluate
-from neurospec.syntax.evaluation import COMPARE
+from neurospec.syntax.evaluation import COMPARE, Meter
 from neurospec.syntax.tree import Call, Count, Indexed, Name, Relation, children, is_condition, walk
 
+WORK_PER_STEP = 0.3
 OWN_COUNT = Count(False, None, Name("n"), Name("m"), Name("k"), Name("r"))
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 WORDS = {
@@ -97,7 +98,7 @@ class Statement:
 
     def trial(self, case: Point, account: Account) -> Trial:
         """Raises OutOfReach if the account cannot pay."""
-        values, hard = with_p(case), []
+        values, hard, meter = with_p(case), [], Meter()
 
         def count(n: int, m: int, k: int, r: int, projective: bool, model: Model | None) -> int:
             network = Network(n, m, k, r, case["q"], model or self.model)
@@ -107,7 +108,7 @@ class Statement:
             return value
 
         def at(node: Node) -> int | Fraction | bool:
-            return evaluate(node, values, count)
+            return evaluate(node, values, count, meter)
 
         def judge(node: Node) -> tuple[bool, object, object]:
             """Whether it is true, with the claimed and the actual value of the part that decides."""
@@ -133,6 +134,8 @@ class Statement:
             holds, claimed, actual = judge(self.node)
         except Undefined as error:
             holds, claimed, actual = False, "a value", f"no value ({error})"
+        finally:
+            account.left -= meter.steps * WORK_PER_STEP
         if self._is_arithmetic:
             return Trial(holds, claimed, actual, "arithmetic")
         return Trial(holds, claimed, actual, LABELS[account.engine], trivial=not any(hard))

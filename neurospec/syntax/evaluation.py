@@ -30,15 +30,23 @@ COMPARE = {
 
 
 @dataclass(slots=True)
+class Meter:
+    """The steps taken so far. A caller passes its own to read them, or to allow fewer."""
+
+    limit: int = MAX_STEPS
+    steps: int = 0
+
+
+@dataclass(slots=True)
 class Run:
     values: Mapping[str, int]
     count: Counter | None
-    steps: int = 0
+    meter: Meter
 
     def spend(self, steps: int) -> None:
-        self.steps += steps
-        if self.steps > MAX_STEPS:
-            raise TooLarge(f"the formula needs more than {MAX_STEPS:,} steps, which is the limit")
+        if self.meter.steps + steps > self.meter.limit:
+            raise TooLarge(f"the formula needs more than {self.meter.limit:,} steps, which is the limit")
+        self.meter.steps += steps
 
     def weigh(self, value: fmpq) -> fmpq:
         if (bits := value.height_bits()) > BITS_A_STEP:
@@ -53,13 +61,15 @@ Compiled = Callable[[Run], Any]  # gives an fmpq, or a bool for a condition
 _compiled: dict[int, tuple[Node, Compiled]] = {}
 
 
-def evaluate(node: Node, values: Mapping[str, int], count: Counter | None = None) -> int | Fraction | bool:
+def evaluate(
+    node: Node, values: Mapping[str, int], count: Counter | None = None, meter: Meter | None = None
+) -> int | Fraction | bool:
     """Raises `Undefined` or `TooLarge`, and whatever `count` raises."""
     if not (known := _compiled.get(id(node))):
         if len(_compiled) > 4096:
             _compiled.clear()
         known = _compiled[id(node)] = node, _compile(node)
-    value = known[1](Run(values, count))
+    value = known[1](Run(values, count, meter or Meter()))
     if isinstance(value, bool):
         return value
     return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
