@@ -59,8 +59,8 @@ class Search:
         each = cost.walk / cost.orbits
         if cost.orbits > MAX_PARTS or cost.walk < 0.7 * self.work:
             return 1
-        # Each part hands back a table of meets, and merging one costs about as much as a step for each meet.
-        return max(1, int(min(MAX_PARTS, each / SHARD_WORK, 4 + each / (1 + cost.meets))))
+        # Each part hands back a table of meets to be merged, so large tables call for few parts.
+        return max(1, int(min(MAX_PARTS, 2 * each / SHARD_WORK, 8 + each / (1 + cost.meets))))
 
 
 @dataclass(frozen=True)
