@@ -29,6 +29,7 @@ from neurospec.decomposition.linear import (
 from neurospec.decomposition.target import Target
 
 TRIES = 1000
+MAX_RATIONAL_DEGREE = 3  # beyond it, the entries of a pencil's neurons grow too long
 
 
 def spanning(target: Target, rng: Random) -> Iterator[Matrix]:
@@ -85,10 +86,10 @@ def over_small_prime(target: Target, p: int) -> Target | None:
 
 
 def pencil_neurons(F: Domain, A: Matrix, B: Matrix, rng: Random) -> Iterator[Matrix]:
-    """For two matrices over a finite field of odd order: take neurons away from A until the pair is SDC."""
+    """For two matrices: take neurons away from A until the pair is SDC."""
     taken = zeros(F, 0, len(A))
     for attempt in count():
-        if attempt > len(taken) + 12:
+        if attempt > len(taken) + 12 or len(taken) > len(A):
             return
         if rank(F, B) < len(B):
             A, B = B, A + B * F.random(rng)
@@ -105,17 +106,19 @@ def _move_eigenvalues(F: Domain, B: Matrix, M: Matrix, rng: Random) -> tuple[Mat
 
     Taking away c (B z(M) v)^2 turns the characteristic polynomial f there into f + c z^2 g modulo f,
     where g / f = v^T B (x - M)^-1 v. New eigenvalues, distinct and in F, are drawn until z exists.
+    Failing that, z = 1 and the right c give one eigenvalue in F, which for degree 2 is enough.
     """
     one, minimal = F.polynomial([1]), minimal_polynomial(F, M)
     factors = [(h, times) for h, times in minimal.factor()[1] if h.degree() * times > 1]
     f = math.prod((h**times for h, times in factors), start=one)
-    d = f.degree()
+    if not 0 < (d := f.degree()) <= (len(M) if F.p else MAX_RATIONAL_DEGREE):
+        return None
     orbit = krylov(F, M, mul(F, evaluate(F, minimal // f, M), random(F, rng, len(M), 1)), d)
     g = f * F.polynomial(list(orbit[:, 0] @ mul(F, B, orbit))[::-1]) // F.polynomial([0, 1]) ** d
-    unused = [x for x in map(F.from_code, range(min(F.q, 4 * len(M) + 20))) if minimal(x) != 0]
-    if g.gcd(f).degree() > 0 or len(unused) < d:
+    unused = [x for x in map(F.from_code, range(min(F.q or d + 9, 4 * d + 20))) if f(x) != 0]
+    if g.gcd(f).degree() > 0:
         return None
-    for _ in range(TRIES):
+    for _ in range(TRIES if F.p > 2 and len(unused) >= d else 0):
         c = F.from_code(rng.randrange(1, F.q))
         wanted = math.prod((F.polynomial([-x, 1]) for x in rng.sample(unused, d)), start=one)
         square = wanted * (g * c).xgcd(f)[1] % f
@@ -127,7 +130,8 @@ def _move_eigenvalues(F: Domain, B: Matrix, M: Matrix, rng: Random) -> tuple[Mat
             for _ in range(d.bit_length()):
                 z = (z + square * z.xgcd(f)[1]) * (1 / F.scalar(2)) % f
             return B @ (orbit[:, : z.degree() + 1] @ array(z.coeffs(), -1)), c
-    return None
+    roots = [x for x in unused if g(x) != 0]
+    return (B @ orbit[:, 0], -f(root := rng.choice(roots)) / g(root)) if roots else None
 
 
 def _square_root(F: Domain, square: Polynomial, h: Polynomial, rng: Random) -> Polynomial:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import product
 from random import Random
 from typing import Any
@@ -48,9 +48,7 @@ class Domain:
         if not self.p:
             return flint.fmpq
         if self.degree > 1:
-            modulus = flint.fmpz_mod_poly_ctx(self.p)(list(self.modulus))
-            # python-flint frees an element as type FQ when the cycle collector finds it, whatever its type.
-            return flint.fq_default_ctx(modulus=modulus, var=GENERATOR, fq_type="FQ")
+            return _extension(self.p, self.modulus).base_field()
         return flint.fmpz_mod_ctx(self.p) if self.p >> 64 else partial(flint.nmod, mod=self.p)
 
     @cached_property
@@ -59,7 +57,7 @@ class Domain:
         if not self.p:
             return flint.fmpq_poly
         if self.degree > 1:
-            return flint.fq_default_poly_ctx(self.scalar)
+            return _extension(self.p, self.modulus)
         return flint.fmpz_mod_poly_ctx(self.p) if self.p >> 64 else lambda c: flint.nmod_poly(c, self.p)
 
     def splits(self, f: Polynomial) -> bool:
@@ -165,6 +163,13 @@ def polynomial_text(coefficients: Any, variable: str) -> str:
     powers = ["1", variable, *(f"{variable}^{i}" for i in range(2, len(coefficients)))]
     terms = [f"{c}*{power}" for c, power in zip(coefficients, powers, strict=True) if c]
     return " + ".join(term.removesuffix("*1").removeprefix("1*") for term in reversed(terms))
+
+
+@cache
+def _extension(p: int, modulus: tuple[int, ...]) -> Any:
+    """The polynomial ring. It is kept for good: python-flint crashes if it is collected with its elements."""
+    f = flint.fmpz_mod_poly_ctx(p)(list(modulus))
+    return flint.fq_default_poly_ctx(flint.fq_default_ctx(modulus=f, var=GENERATOR))
 
 
 def _in_generator(text: str) -> dict[int, Fraction]:

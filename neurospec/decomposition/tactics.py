@@ -87,7 +87,7 @@ def by_apolarity(bounds: Bounds) -> None:
 def by_pencils(bounds: Bounds) -> None:
     """Two quadratic outputs at a time."""
     core, F, rng = bounds.core, bounds.F, Random(0)
-    if core.r == 2 and F.p > 2:
+    if core.r == 2 and core.is_tensor:
         matrices = core.slices()
         pairs = [(matrices[i], matrices[(i + 1) % core.k]) for i in range(0, core.k, 2)]
         found = [next(constructions.pencil_neurons(F, A, B, rng), zeros(F, 0, core.n)) for A, B in pairs]

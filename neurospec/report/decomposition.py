@@ -152,8 +152,7 @@ def _verification_record(result: Verification) -> dict[str, Any]:
 def _matrix(rows: Rows) -> str:
     rows = rows if isinstance(rows[0], list) else [rows]
     if isinstance(rows[0][0], float | complex):
-        values = np.array(rows)
-        rows = np.round(values, 12 - int(np.log10(abs(values).max() or 1))).tolist()  # noise becomes 0
+        rows = np.round(rows, 12 - int(np.log10(np.abs(rows).max() or 1))).tolist()  # noise becomes 0
     cells = [[f"{x:z.6g}" if isinstance(x, float | complex) else str(x) for x in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     if len(rows) * (sum(widths) + 2 * len(widths)) > SHOWN_CHARACTERS:

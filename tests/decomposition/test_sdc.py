@@ -133,12 +133,10 @@ def test_z3_out_of_reach_is_no_answer(monkeypatch):
         neurospec.sdc(ROTATION, q=7, method="z3")
 
 
-def test_flint_elements_survive_the_cycle_collector():
-    F = domain(9)
-    for _ in range(50):
-        cycle = [F.from_code(5), F.polynomial([F.from_code(5), F.from_code(7)])]
-        gc.collect(0)
-        holder = [cycle]
-        cycle.append(holder)
-        del cycle, holder
+def test_polynomials_survive_the_cycle_collector():
+    for q in (4, 8, 2**20) * 5:
+        F = domain(q)
+        ring, cycle = F.polynomial, []
+        cycle += [cycle, ring([F.from_code(3)] * 30)]
+        del F, ring, cycle
         assert gc.collect(1)

@@ -99,6 +99,14 @@ def test_a_pair_over_a_large_field_needs_one_more_neuron(q, jordan):
     assert neurospec.width(pair, q=q).width == n + 1
 
 
+@pytest.mark.parametrize("q", ["Q", 2**30])
+def test_a_jordan_block_beside_a_diagonal_part(q):
+    W = np.tril(np.ones((8, 8), int))
+    A, B = np.eye(8, dtype=int), np.diag([0, 1, 1, 1, 1, 3, 5, 7])
+    A[:2, :2] = [[0, 1], [1, 0]]
+    assert neurospec.width(W.T @ A @ W, W.T @ B @ W, q=q, integers="multiples").width == 9
+
+
 def test_irrational_weights():
     result = neurospec.width("x^3 - 3x*y^2", q="C", n=3)
     x = np.array([2, 5, 7])
