@@ -86,7 +86,7 @@ class Field:
     @cached_property
     def neg(self) -> NDArray[np.uint16]:
         """neg[x] is the code of -x."""
-        return self.mul[self.p - 1].copy()
+        return self.mul[self.p - 1, :].copy()
 
     @cached_property
     def inv(self) -> NDArray[np.uint16]:

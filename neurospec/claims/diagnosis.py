@@ -82,7 +82,7 @@ def _guesses(trials: Trials, places: dict[str, str]) -> dict[str, Node]:
     """The places that hold every failure and leave out some success, the narrowest first."""
     failing = [with_p(case) for case in _failing(trials)]
     passing = [with_p(case) for case, trial in trials if trial.holds]
-    guesses = []
+    guesses: list[tuple[int, int, int, str, Node]] = []
     for text, source in places.items():
         condition = parse(source, names=failing[0].keys())
         if all(evaluate(condition, case) for case in failing):

@@ -29,7 +29,7 @@ class Hunt:
         self.trials: dict[tuple[int, ...], tuple[Point, Trial]] = {}
         self.smallest: Point | None = None
         self.too_large: list[TooLarge] = []
-        self._probing = Account(engine, work)  # for the cases drawn, and those on the way down
+        self._probing = Account(engine, work / 2)  # for the cases drawn, and those on the way down
         self.needs = [
             (case, needs)
             for case in self.space.cases(int(work / WORK_PER_CASE) + 50)

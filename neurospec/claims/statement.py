@@ -1,22 +1,22 @@
 """A statement about counts, tried on one case."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
-from neurospec import counting
 from neurospec.claims.routes import LABELS, Account, Need
 from neurospec.claims.search import Trial
 from neurospec.claims.space import Point, with_p
+from neurospec.counting.ambient import ambient_dimension
 from neurospec.errors import OutOfReach
 from neurospec.network import LEAST, Model, Network
 from neurospec.syntax import Node, Undefined, evaluate
 from neurospec.syntax.evaluation import COMPARE, Meter
 from neurospec.syntax.tree import Call, Count, Indexed, Name, Relation, children, is_condition, walk
 
-WORK_PER_STEP = 0.3
 OWN_COUNT = Count(False, None, Name("n"), Name("m"), Name("k"), Name("r"))
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 WORDS = {
@@ -135,7 +135,7 @@ class Statement:
         except Undefined as error:
             holds, claimed, actual = False, "a value", f"no value ({error})"
         finally:
-            account.left -= meter.steps * WORK_PER_STEP
+            account.left -= meter.steps  # a step takes about a microsecond
         if self._is_arithmetic:
             return Trial(holds, claimed, actual, "arithmetic")
         return Trial(holds, claimed, actual, LABELS[account.engine], trivial=not any(hard))
@@ -151,16 +151,7 @@ def _is_more_actual(a: Node, b: Node) -> bool:
 
 
 def _fills(network: Network, outputs: int) -> bool:
-    # The ambient size is a power of q, and can be too large to write down.
-    return (
-        outputs % network.q == 0
-        and network.k * network.n < outputs.bit_length()
-        and _is_ambient(network, outputs)
-    )
-
-
-def _is_ambient(network: Network, outputs: int) -> bool:
-    try:
-        return outputs == counting.ambient(network)
-    except OutOfReach:
-        return False
+    with suppress(OutOfReach):  # the ambient size can be far too large to write down
+        dimension = ambient_dimension(network)
+        return dimension < outputs.bit_length() and fmpz(network.q) ** dimension == outputs
+    return False

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+import neurospec
 from neurospec.claims.claim import Budget, Claim, Evidence
 from neurospec.claims.counting import CountingCheck
 from neurospec.syntax import parse, to_sympy
@@ -55,6 +56,7 @@ def capacity_tends_to_half(budget: Budget, premises: Iterable[Claim] = PREMISES)
         proof=f"Take {steps}, with r = 2. Their hypotheses hold for every p ≥ 3. Solving these equations with "
         f"sympy gives |P| = {count}, and the limit of |P|/q**6 is 1/2.",
         given=GIVEN,
+        exhibits=(neurospec.count_table(2, 2, 2, r=2, q="2..32"),),
     )
 
 
