@@ -1,6 +1,5 @@
 """Exact counts far beyond enumeration. docs/counting.md gives the method, and proofs/ the arguments."""
 
-from neurospec.counting.ambient import ambient
 from neurospec.counting.engine import Count, count, parts, work
 
-__all__ = ["Count", "ambient", "count", "parts", "work"]
+__all__ = ["Count", "count", "parts", "work"]

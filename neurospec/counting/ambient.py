@@ -2,9 +2,6 @@
 
 import math
 
-from flint import fmpz
-
-from neurospec.counting.engine import MAX_COUNT_BITS
 from neurospec.counting.powers import homogeneous_functions
 from neurospec.errors import OutOfReach
 from neurospec.network import Network, monomial_count
@@ -24,13 +21,3 @@ def ambient_dimension(network: Network) -> int:
     ):
         return network.k * homogeneous_functions(n, r, q)
     raise OutOfReach(f"the dimension of the ambient space of {network} is too large to compute")
-
-
-def ambient(network: Network) -> int:
-    """The number of its elements."""
-    dimension = ambient_dimension(network)
-    if dimension > MAX_COUNT_BITS / math.log2(network.q):
-        raise OutOfReach(
-            f"the ambient size of {network} has more than {MAX_COUNT_BITS:,} bits, which is the limit"
-        )
-    return int(fmpz(network.q) ** dimension)

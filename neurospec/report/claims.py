@@ -58,8 +58,8 @@ def headline(result: Result) -> str:
     evidence = result.evidence
     if evidence.verdict == "proved":
         return f"given {', '.join(evidence.given)}" if evidence.given else "machine-checked"
-    if evidence.verdict == "holds" and evidence.coverage:
-        cases = " + ".join(f"{route.cases:,} {route.route}" for route in evidence.coverage)
+    if evidence.verdict == "holds" and any(route.ranges for route in evidence.coverage):
+        cases = ", ".join(f"{route.cases:,} by {route.route}" for route in evidence.coverage)
         hard = sum(route.non_trivial for route in evidence.coverage)
         extension = sum(route.extension_field for route in evidence.coverage)
         return f"cases: {cases}; {hard:,} non-trivial" + f", {extension:,} extension field" * bool(extension)

@@ -249,12 +249,15 @@ def _is_label(cells: list[str], entry: Entry[T], first: bool) -> bool:
         try:
             entry(cell)
         except ValueError:
-            return cell.lower() in ("nan", "inf", "na")
+            return cell.lower() in ("nan", "inf", "na", "null", "none", "missing")
         return True
 
     if not cells or not cells[0][:1].isalpha() or is_entry(cells[0]):
         return False
-    heading = re.fullmatch(r"[A-Z]_?\d*|[A-Za-z]{4,}\b[^,]*|[^,]*[:=]", " ".join(cells))
+    line = " ".join(cells)
+    if len(cells) > 1 and all(map(is_entry, cells[1:])):  # a row with one bad entry must not be lost
+        return bool(re.fullmatch(r"(?i)(matrix|layer|output|block|table) \d+", line))
+    heading = re.fullmatch(r"[A-Z]_?\d*|[A-Za-z]{4,}\b[^,]*|[^,]*[:=]", line)
     return bool(heading) or (first and not any(map(is_entry, cells)))
 
 

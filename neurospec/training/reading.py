@@ -23,29 +23,24 @@ from neurospec.syntax.matrices import (
     real,
     require_symmetric,
 )
+from neurospec.syntax.operands import forms_or_matrices, of_one_kind, spread
 from neurospec.training.floors import Inputs
 from neurospec.training.forms import MAX_DEGREE, MAX_MAGNITUDE, Array, Target, Weights
 from neurospec.training.population import LAWS
 
 MAX_VARIABLES = 1000
-SUFFIXES = (".json", ".csv", ".tsv", ".txt", ".dat", ".npy")
-MATRIX = re.compile(r"\[\s*\[|^\s*\[|;")
 PRINTED_BY_TORCH = re.compile(r"Parameter containing:|requires_grad=True|device='[\w:]+'")
 ROUNDED = 1e-6  # the asymmetry that single precision leaves in a computed matrix, relative to its entries
 
 
 def read_target(sources: Sequence[Any], n: int | None = None) -> Target:
     """From forms as text or sympy expressions, or from symmetric matrices and files of either."""
-    if len(sources) == 1 and isinstance(sources[0], list | tuple) and all(map(_is_form, sources[0])):
-        sources = sources[0]
-    if not sources:
-        raise InputError("give a target, such as 'x1^2 + x2^2', or a symmetric matrix")
-    parts = [part for source in sources for part in _forms_or_matrices(source)]
-    if all(isinstance(part, str) for part in parts):
-        return _of_forms(parts, n)
-    if any(isinstance(part, str) for part in parts):
-        raise InputError("give the target as forms or as matrices, not as both")
-    matrices = list(map(_symmetric, parts))
+    forms, given = of_one_kind(
+        [part for item in spread(sources) for part in forms_or_matrices(item, rational)]
+    )
+    if forms:
+        return _of_forms(forms, n)
+    matrices = list(map(_symmetric, given))
     require_symmetric(matrices)
     if len(sizes := {len(matrix) for matrix in matrices}) > 1:
         raise InputError(f"the matrices must be of one size, but have {min(sizes)} and {max(sizes)} rows")
@@ -53,36 +48,6 @@ def read_target(sources: Sequence[Any], n: int | None = None) -> Target:
     if not max(sizes) <= n <= MAX_VARIABLES:
         raise InputError(f"n must be at least the matrix's size and at most {MAX_VARIABLES:,}, not {n}")
     return Target(n, 2, Target.of_matrices(*matrices).forms)
-
-
-def _forms_or_matrices(source: Any) -> list[Any]:
-    """The text of each form in it, or the rows of each matrix."""
-    if _is_form(source):
-        return [str(source if isinstance(source, str) else source.as_expr())]
-    if not _is_file(source):
-        return as_matrices(source, rational, square=True)
-    if Path(source).suffix.lower() == ".npy":
-        return read_matrices(source, rational, square=True)
-    text = read_text(source)
-    forms = [line for line in re.sub("#.*", "", text).splitlines() if line.strip()]
-    if forms and all(re.search("[xyz]", line) and not MATRIX.search(line) for line in forms):
-        return forms
-    try:
-        return as_matrices(text, rational, square=True)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
-
-
-def _is_file(source: Any) -> bool:
-    if not isinstance(source, str):
-        return isinstance(source, os.PathLike)
-    return source == "-" or source.lower().endswith(SUFFIXES) or os.path.isfile(source)  # noqa: PTH113
-
-
-def _is_form(source: Any) -> bool:
-    if isinstance(source, str):
-        return not _is_file(source) and not MATRIX.search(source)
-    return hasattr(source, "as_expr") and not hasattr(source, "shape") and not source.is_number
 
 
 def _of_forms(texts: list[str], n: int | None) -> Target:
@@ -113,9 +78,10 @@ def read_inputs(source: Any, target: Target) -> Inputs:
     if isinstance(source, str):
         if law := next((law for law in LAWS if law == source.lower()), None):
             return law
-        if not _is_file(source):
+        if source.isalpha() and not Path(source).exists():
             raise InputError(f"the inputs must be {', '.join(LAWS)} or a file of points, not {source!r}")
-    points = np.array(read_matrix(source, real)) if _is_file(source) else _matrix(source, "the points")
+    in_file = isinstance(source, str | os.PathLike)
+    points = np.array(read_matrix(source, real)) if in_file else _matrix(source, "the points")
     if (columns := points.shape[1]) != target.n:
         unused = f" If all are inputs, set n to {columns}." * (columns > target.n)
         raise InputError(
