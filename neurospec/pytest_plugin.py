@@ -73,7 +73,7 @@ class ClaimItem(pytest.Item):
 
         result = run_claim(self.claim, Budget(self.config.getoption("spec_budget")))
         evidence = result.evidence
-        if result.surprise or (self.claim.recorded is None and result.verdict not in ("holds", "proved")):
+        if result.is_news:
             command = evidence.counterexample.command if evidence.counterexample else None
             lines = [result.surprise or result.verdict, evidence.summary, *evidence.diagnosis, command]
             pytest.fail("\n".join(filter(None, lines)), pytrace=False)

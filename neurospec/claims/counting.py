@@ -152,6 +152,14 @@ def _nothing_checked(hunt: Hunt) -> Evidence:
     return Evidence("inconclusive", why)
 
 
+def _in_lines(node: Node) -> str:
+    """LaTeX with a line for each alternative or part, since one line would outrun the page."""
+    if not (isinstance(node, Call) and node.function in ("and", "or")):
+        return to_latex(node)
+    lines = rf" \\ \text{{{node.function}}} \quad ".join(map(to_latex, node.arguments))
+    return rf"\begin{{gathered}} {lines} \end{{gathered}}"
+
+
 def counting_claim(
     *,
     formula: str,
@@ -166,4 +174,4 @@ def counting_claim(
 ) -> Claim:
     """A claim checked by a `CountingCheck`. `about` holds the id, place, statement and record of a `Claim`."""
     check = CountingCheck(formula, where, model, engine, effort, variables, definitions or {}, about_filling)
-    return Claim(latex=to_latex(check.statement.node), reading=check.reading(), check=check, **about)
+    return Claim(latex=_in_lines(check.statement.node), reading=check.reading(), check=check, **about)

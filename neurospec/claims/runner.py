@@ -13,6 +13,8 @@ from neurospec.claims.search import case_text
 from neurospec.errors import OutOfReach
 from neurospec.progress import progress, quietly
 
+STANDING = ("proved", "holds")
+
 
 @dataclass(frozen=True)
 class Result:
@@ -32,6 +34,11 @@ class Result:
         if found and pinned and any(found.case.get(name) != value for name, value in pinned.items()):
             return f"the pinned witness is {case_text(pinned)}, but the one found is {case_text(found.case)}"
         return None
+
+    @property
+    def is_news(self) -> bool:
+        """Whether it is a surprise, or a claim with no verdict on record that does not stand."""
+        return bool(self.surprise) or (self.claim.recorded is None and self.verdict not in STANDING)
 
 
 @dataclass(frozen=True)
@@ -112,7 +119,7 @@ def _run_task(task: Task, budget: Budget) -> dict[str, Evidence]:
 def _supported(id: str, evidence: dict[str, Evidence]) -> Evidence:
     """A proof counts only while the claims that it rests on stand."""
     for premise in evidence[id].given:
-        if premise in evidence and _supported(premise, evidence).verdict not in ("proved", "holds"):
+        if premise in evidence and _supported(premise, evidence).verdict not in STANDING:
             return Evidence("inconclusive", f"The proof rests on {premise}, which does not stand.")
     return evidence[id]
 

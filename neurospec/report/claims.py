@@ -30,7 +30,7 @@ def details(result: Result) -> Page:
         blocks.append(Math(claim.latex))
     blocks.append(Facts([(label, value) for label, value in facts if value]))
     if evidence.coverage:
-        header = ["Route", "Cases", "Non-trivial", "Extension field", "Ranges"]
+        header = ["Route", "Cases", "Non-trivial", "Extension field", "Sampled from"]
         blocks.append(Table(header, [_coverage_row(route) for route in evidence.coverage]))
     if evidence.hypotheses and not found:
         blocks.append(Table(["Hypothesis", "Needed?"], [[h.name, _need(h)] for h in evidence.hypotheses]))
@@ -90,7 +90,7 @@ def _(audit: Audit) -> Page:
         rows = [[c.id, audit[c.id].verdict, headline(audit[c.id])] for c in paper.claims]
         blocks += [Heading(paper.title), Table(["Claim", "Verdict", "Evidence"], rows)]
     for result in audit:  # what nobody expected is shown in full
-        if result.surprise or (result.claim.recorded is None and result.verdict != "holds"):
+        if result.is_news:
             blocks += [Heading(title(result)), *details(result)]
     return [*blocks, Text(tally(audit))]
 

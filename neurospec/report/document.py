@@ -56,19 +56,33 @@ def _render(template: str, audit: Audit) -> str:
         counts={verdict: Counter(result.verdict for result in audit)[verdict] for verdict in VERDICTS},
         anchors=_anchors(audit),
         findings=lambda paper: _findings(audit, paper),
+        standing=lambda paper: _standing(audit, paper),
         katex=_katex,
     )
 
 
-def _findings(audit: Audit, paper: Paper) -> list[tuple[Result, str]]:
-    """A recorded finding is told only if the check has just borne it out."""
+def _findings(audit: Audit, paper: Paper) -> list[tuple[Result, str, str]]:
+    """Each with its place and its text. A recorded finding is told only if the check has borne it out."""
     told = []
-    for result in (audit[claim.id] for claim in paper.claims):
-        if result.claim.finding and not result.surprise:
-            told.append((result, result.claim.finding))
-        elif result.surprise or (result.claim.recorded is None and result.verdict != "holds"):
-            told.append((result, " ".join([result.evidence.summary, *result.evidence.diagnosis])))
+    for claim in sorted(paper.claims, key=lambda claim: bool(claim.variant)):
+        result = audit[claim.id]
+        reading = {"": "", "literal": ", read literally"}.get(claim.variant, ", in one reading")
+        place = claim.place + reading if claim.place else claim.id
+        if claim.finding and not result.surprise:
+            told.append((result, place, claim.finding))
+        elif result.is_news or (result.verdict == "refuted" and not any(c.finding for c in paper.claims)):
+            told.append((result, place, " ".join([result.evidence.summary, *result.evidence.diagnosis])))
     return told
+
+
+def _standing(audit: Audit, paper: Paper) -> str:
+    """How the claims fare as their context has them, without the variants."""
+    verdicts = Counter(audit[claim.id].verdict for claim in paper.claims if not claim.variant)
+    good = verdicts["holds"] + verdicts["proved"]
+    return (
+        f"Of {verdicts.total()} statements, each read in its context, {good} hold or are proved. "
+        f"Refuted: {verdicts['refuted']}. Inconclusive: {verdicts['inconclusive']}."
+    ) * (verdicts.total() > 1)
 
 
 def _anchors(audit: Audit) -> dict[str, str]:

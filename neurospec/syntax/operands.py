@@ -11,7 +11,7 @@ from neurospec.syntax.matrices import Entry, Rows, T, as_matrices, read_matrices
 
 VARIABLE = r"(?:x_?\{?[0-9₀-₉]+|[xyz])"
 # So that a missing file is reported as that: an ending, a path from the root, or a word that no form holds.
-FILE_NAME = re.compile(r"[^*^+\[]*\.[A-Za-z]\w*|[/~].*|[^*^+(\[\\]*[b-w]{3}[^*^+(\[]*")
+FILE_NAME = re.compile(r"[^*^+\[]*\.[A-Za-z]\w*|[/~].*|[^*^+(\[\\]*[a-w]{3}[^*^+(\[]*")
 
 
 def spread(operands: Sequence[Any]) -> list[Any]:

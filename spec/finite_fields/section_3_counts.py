@@ -54,16 +54,6 @@ def outputs_are_low_rank(n: int, m: int, q: int) -> Trial | None:
 ABOUT_HALF = "2/5 <= P / q^(n (n + 1)) <= 3/5"
 TWO_SQUARES = {"two outputs": "k = 2", "squares": "r = 2", "as many neurons as inputs": "m = n"}
 
-about_half = counting_claim(
-    id="about-half",
-    place="Sections 1 and 3.2",
-    statement="In odd characteristic the (2, 2, 2) network with squares fills about half of its ambient space. "
-    "We take “about half” to mean from 0.4 to 0.6.",
-    formula=ABOUT_HALF,
-    where=TWO_SQUARES | {"two inputs": "n = 2", "odd characteristic": "p != 2"},
-    engine="search",
-)
-
 CLAIMS = [
     counting_claim(
         id="equation-8",
@@ -151,7 +141,15 @@ CLAIMS = [
         engine="search",
         effort=3,
     ),
-    about_half,
+    counting_claim(
+        id="about-half",
+        place="Sections 1 and 3.2",
+        statement="In odd characteristic the (2, 2, 2) network with squares fills about half of its ambient space. "
+        "We take “about half” to mean from 0.4 to 0.6.",
+        formula=ABOUT_HALF,
+        where=TWO_SQUARES | {"two inputs": "n = 2", "odd characteristic": "p != 2"},
+        engine="search",
+    ),
     counting_claim(
         id="about-half/literal",
         place="Section 1",
@@ -165,6 +163,14 @@ CLAIMS = [
         repair="about-half",
         finding="“About half” is right for the (2, 2, 2) network in odd characteristic. The introduction does not "
         "exclude characteristic 2, where the share is 1/q^2.",
+    ),
+    counting_claim(
+        id="about-half/even",
+        place="Section 1, in characteristic 2",
+        statement="In characteristic 2 the share is 1/q^2 instead, since a square has no cross term.",
+        formula="P / q^6 = 1 / q^2",
+        where=TWO_SQUARES | {"two inputs": "n = 2", "characteristic 2": "p = 2"},
+        engine="search",
     ),
     counting_claim(
         id="about-half/any-n",

@@ -51,7 +51,7 @@ def test_asymmetry_from_rounding_is_averaged():
         (["1e200 x^2"], "rescale"),
         ([[[1, 2], [3, 4]]], "not symmetric"),
         ([[[1]], MATRIX], "one size"),
-        (["x^2", MATRIX], "not as both"),
+        (["x^2", MATRIX], "not both"),
         (["missing.csv"], "cannot read"),
         ([], "give a target"),
     ],
