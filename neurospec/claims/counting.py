@@ -19,7 +19,7 @@ from neurospec.progress import progress
 from neurospec.syntax import Definitions, Node, parse, parse_conditions, to_latex, to_text
 from neurospec.syntax.tree import Call, call
 
-CHECK_EFFORT = 4  # for a user's own formula
+CHECK_EFFORT = 7  # for a user's own formula
 MAX_VARIABLES = 4
 MAX_DROPPED = 12
 

@@ -39,8 +39,8 @@ class Hunt:
     def sweep(self, diagnose: bool = False, advance: Callable[[float], object] = lambda work: None) -> None:
         """Try the cases from the cheapest up: by the reference while it can pay, then by the engine."""
         shares: dict[Engine, float] = {
-            "reference": 0.35,
-            self.engine: 0.35 if self.engine != "reference" else 0.7,
+            "reference": 0.25,
+            self.engine: 0.45 if self.engine != "reference" else 0.7,
         }
         for engine, share in shares.items():
             account = Account(engine, share * self.work)

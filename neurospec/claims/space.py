@@ -27,6 +27,17 @@ SHAPE = ("n", "m", "k", "r", "q")
 DENSE = 32  # this many of a variable's first options are all kept
 BOUND_WEIGHT, LANDMARK_WEIGHT = 3.0, 6.0
 MAX_WEIGHT = 20.0
+SUSPECT_FIELDS = {
+    4: 1.0,
+    8: 2.0,
+    9: 1.5,
+    16: 3.0,
+    25: 2.5,
+    27: 2.5,
+    32: 4.0,
+    49: 4.0,
+    81: 5.0,
+}  # errors hide here
 MAX_LANDMARKS = 12
 MAX_CONDITION_STEPS = 2000  # a condition is tried on many thousands of cases
 
@@ -123,7 +134,7 @@ class Space:
             values, joint = with_p(chosen), [condition for condition, _ in self._joint[name]]
             marked = dict.fromkeys(_near(name, _turns(joint, name, values)), BOUND_WEIGHT)
             if name == "r" and "q" in values and name in self.varied:
-                marked = dict.fromkeys(_special_degrees(values["p"], values["q"]), LANDMARK_WEIGHT) | marked
+                marked = _special_degrees(values["p"], values["q"]) | marked
             weights = {value: w for value, w in marked.items() if _allows(self._own(name), name, value, {})}
             for value, weight in self._alone[name].items():
                 weights[value] = min(weight, weights.get(value, weight))
@@ -146,6 +157,7 @@ class Space:
         bounds = [*_turns(own, name, {}), *(value for condition in own for value in _constants(condition))]
         marked = dict.fromkeys(_near(name, self._landmarks), LANDMARK_WEIGHT)
         marked |= dict.fromkeys(_near(name, bounds, reach=8), BOUND_WEIGHT)
+        marked |= SUSPECT_FIELDS if name == "q" else {}
         # No neuron at all is a degenerate case, tried only where a condition names it.
         if any(
             Name(name) in children(c) and Number(0) in children(c) for c in own if isinstance(c, Relation)
@@ -198,9 +210,10 @@ def _thinned(name: str, values: Iterable[int]) -> Iterator[int]:
             yield value
 
 
-def _special_degrees(p: int, q: int) -> set[int]:
-    """Where multinomials vanish, where forms are like Hermitian ones, and where x^r folds on F_q."""
-    return {p - 1, p, p + 1, 2 * p, p**2, p**2 + 1, p**3 + 1, q - 1, q, q + 1, 2 * q - 1}
+def _special_degrees(p: int, q: int) -> dict[int, float]:
+    """Where x^r folds on F_q, where multinomials vanish, and where forms are like Hermitian ones."""
+    rare = dict.fromkeys([q - 1, q, q + 1, 2 * q - 1, p - 1, 2 * p, p**2, p**3 + 1], LANDMARK_WEIGHT)
+    return rare | dict.fromkeys([p, p + 1, p**2 + 1], BOUND_WEIGHT)
 
 
 def _near(name: str, marks: Iterable[int], reach: int = 3) -> Iterator[int]:
