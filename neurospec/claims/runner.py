@@ -21,6 +21,9 @@ class Result:
     claim: Claim
     evidence: Evidence
 
+    def __repr__(self) -> str:
+        return f"<{self.claim.id}: {self.verdict}. {self.evidence.summary}>"
+
     @property
     def verdict(self) -> str:
         return self.evidence.verdict
@@ -47,6 +50,9 @@ class Audit:
     budget: Budget
     papers: tuple[Paper, ...]
     results: dict[str, Result]  # by id, in the order of the papers
+
+    def __repr__(self) -> str:
+        return f"<{self.title}: {len(self.results)} claims>"
 
     def __getitem__(self, id: str) -> Result:
         return self.results[id]

@@ -72,6 +72,7 @@ def find(
 ) -> Case | None:
     """Draw cases until one fails, and shrink it. Each distinct case is tried once."""
     from random import Random
+    from unittest.mock import patch
 
     import hypothesis
 
@@ -90,7 +91,11 @@ def find(
         phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
         suppress_health_check=list(hypothesis.HealthCheck),
     )
-    with suppress(hypothesis.errors.NoSuchExample, hypothesis.errors.Unsatisfiable):
+    # Hypothesis also draws numbers that it finds in the loaded source files, and notes them in a folder
+    # of its own. Then the cases would depend on what else is imported. It has no setting for this.
+    drawing = "hypothesis.internal.conjecture.providers.HypothesisProvider._maybe_draw_constant"
+    no_constants = patch(drawing, lambda *arguments, **options: None, create=True)
+    with no_constants, suppress(hypothesis.errors.NoSuchExample, hypothesis.errors.Unsatisfiable):
         return hypothesis.find(strategy, fails_once, settings=settings, random=Random(seed))
     return None
 

@@ -1,10 +1,11 @@
 """The `neurospec` command: read arguments, call one library function, show the result."""
 
 import sys
-from importlib import import_module
+from typing import Annotated
 
 import typer
 
+from neurospec.cli import claims, counting, decomposition, fitting, training
 from neurospec.cli.common import BAD_INPUT, UNDECIDED, Command
 from neurospec.errors import InputError, OutOfReach
 from neurospec.report.terminal import printable
@@ -19,17 +20,24 @@ app = typer.Typer(
 )
 
 
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"neurospec {version('neurospec')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _root() -> None:
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
     pass
 
 
-for _area in ("claims", "counting", "fitting", "decomposition", "training"):
-    try:
-        for _command in import_module(f"neurospec.cli.{_area}").COMMANDS:
-            app.command(cls=Command)(_command)
-    except ModuleNotFoundError:
-        continue
+for _area in (claims, counting, fitting, decomposition, training):
+    for _command in _area.COMMANDS:
+        app.command(cls=Command)(_command)
 
 
 def run(arguments: list[str]) -> int:
@@ -51,4 +59,5 @@ def _complain(message: str, status: int) -> int:
 
 def main() -> None:
     sys.set_int_max_str_digits(0)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     sys.exit(run(sys.argv[1:]))

@@ -5,10 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from neurospec.cli.common import REJECTED, UNDECIDED, Json, show
+from neurospec.cli.common import REJECTED, UNDECIDED, BudgetName, Json, ModelName, Seed, choice, show
 
-BudgetName = Annotated[Any, typer.Option(parser=str, metavar="NAME", help="quick, standard or deep.")]
-Seed = Annotated[int, typer.Option(help="Seed of the random cases.")]
 Out = Annotated[str | None, typer.Option(metavar="DIR", help="Write JSON, Markdown and HTML reports here.")]
 Jobs = Annotated[int, typer.Option(min=1, help="Processes to use.")]
 CORES = min(os.cpu_count() or 1, 8)
@@ -36,20 +34,15 @@ def audit(
 
 def check(
     formula: Annotated[str, typer.Argument(help="A formula as text or LaTeX, or a .toml claim file.")],
-    where: Annotated[list[str] | None, typer.Option(help="Conditions, such as 'm=1, p!=2'.")] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="Conditions, such as 'm=1, p!=2'.")
+    ] = None,
     variables: Annotated[
         str, typer.Option(help="Further letters for positive integers, such as 'i,s'.")
     ] = "",
-    model: Annotated[
-        Any, typer.Option(parser=str, metavar="NAME", help="polynomial (the default), tensor or function.")
-    ] = None,
+    model: ModelName = None,
     engine: Annotated[
-        Any,
-        typer.Option(
-            parser=str,
-            metavar="NAME",
-            help="fast (the default), search (no closed forms) or reference (the definition alone).",
-        ),
+        Any, choice("fast (the default), search (no closed forms) or reference (the definition alone).")
     ] = None,
     budget: BudgetName = "standard",
     seed: Seed = 0,

@@ -13,9 +13,16 @@ from neurospec.report.page import page, record
 REJECTED, BAD_INPUT, UNDECIDED = 1, 2, 3
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-ModelName = Annotated[
-    str, typer.Option("--model", help="When two outputs are equal: polynomial, tensor or function.")
-]
+Seed = Annotated[int, typer.Option(help="Seed of everything random.")]
+
+
+def choice(help: str) -> Any:
+    """An option that takes a name. The library checks it, so that Python callers get the same message."""
+    return typer.Option(parser=str, metavar="NAME", help=help)
+
+
+BudgetName = Annotated[Any, choice("How much work to allow: quick, standard or deep.")]
+ModelName = Annotated[Any, choice("When two outputs are equal: polynomial, tensor or function.")]
 
 
 def show(result: object, as_json: bool, status: int = 0) -> None:

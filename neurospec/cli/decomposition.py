@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from neurospec.cli.common import REJECTED, UNDECIDED, Json, show
+from neurospec.cli.common import REJECTED, UNDECIDED, BudgetName, Json, Seed, show
 
 Inputs = Annotated[
     list[str],
@@ -22,7 +22,6 @@ Integers = Annotated[
 Modulus = Annotated[
     str | None, typer.Option("--modulus", help="Defines the generator a, as 'a^2+1'. By default Conway's.")
 ]
-Effort = Annotated[str, typer.Option("--budget", help="Work for search and Z3: quick, standard or deep.")]
 CertificateFile = Annotated[
     str | None, typer.Option("--certificate", metavar="FILE", help="Write a certificate for `verify`.")
 ]
@@ -38,7 +37,7 @@ def sdc(
     n: Variables = None,
     integers: Integers = None,
     modulus: Modulus = None,
-    budget: Effort = "standard",
+    budget: BudgetName = "standard",
     certificate: CertificateFile = None,
     smtlib: SmtlibFile = None,
     as_json: Json = False,
@@ -62,7 +61,7 @@ def width(
     n: Variables = None,
     integers: Integers = None,
     modulus: Modulus = None,
-    budget: Effort = "standard",
+    budget: BudgetName = "standard",
     certificate: CertificateFile = None,
     smtlib: SmtlibFile = None,
     as_json: Json = False,
@@ -86,7 +85,7 @@ def dimension(
     m: Annotated[int, typer.Argument(help="Neurons.")],
     k: Annotated[int, typer.Argument(help="Outputs.")],
     r: Annotated[int, typer.Option("-r", help="The degree.")],
-    seed: Annotated[int, typer.Option("--seed", help="For the random point and prime.")] = 0,
+    seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
     """Give the dimension of the outputs' Zariski closure over R or C.

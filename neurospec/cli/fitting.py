@@ -1,10 +1,10 @@
 """`neurospec formula`."""
 
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
-from neurospec.cli.common import UNDECIDED, Json, ModelName, show
+from neurospec.cli.common import UNDECIDED, BudgetName, Json, ModelName, show
 
 
 def formula(
@@ -14,7 +14,7 @@ def formula(
     r: Annotated[int, typer.Option("-r", help="Degree of the activation.")],
     at: Annotated[int | None, typer.Option(metavar="Q", help="Also give the value over this field.")] = None,
     model: ModelName = "polynomial",
-    budget: Annotated[str, typer.Option(metavar="NAME", help="quick, standard or deep.")] = "standard",
+    budget: BudgetName = "standard",
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Write the claim file here.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -26,9 +26,8 @@ def formula(
     Example: neurospec formula 2 2 2 -r 2 --at 1009
     """
     from neurospec.api import fitting
-    from neurospec.network import Model
 
-    result = fitting.formula(n, m, k, r=r, at=at, model=cast(Model, model), budget=budget, out=out)
+    result = fitting.formula(n, m, k, r=r, at=at, model=model, budget=budget, out=out)
     answered = result.value is not None if result.at else any(piece.formula for piece in result.pieces)
     show(result, as_json, 0 if answered else UNDECIDED)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from neurospec.cli.common import UNDECIDED, Json, show
+from neurospec.cli.common import UNDECIDED, Json, Seed, choice, show
 
 Target = Annotated[
     list[str],
@@ -17,11 +17,6 @@ Inputs = Annotated[
         metavar="LAW|FILE", help="gaussian, uniform (on [-1, 1]^n), or a file with a point in each row."
     ),
 ]
-Seed = Annotated[int, typer.Option(help="Seed of everything random.")]
-
-
-def _choice(help: str) -> Any:
-    return typer.Option(parser=str, metavar="NAME", help=help)
 
 
 def floor(
@@ -38,7 +33,7 @@ def floor(
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """The least loss that a network of this width can have on a target.
+    """Find the least loss that a width allows on a target.
 
     The floor is exact for one quadratic under Gaussian inputs. Elsewhere it is bounded from above by
     the best of many starts, and from below by a flattening. With --weights, says whether your network
@@ -60,15 +55,15 @@ def train(
     epochs: Annotated[int, typer.Option(help="Full-batch steps of each run.")] = 5000,
     points: Annotated[int, typer.Option(help="Points in a sample.")] = 1000,
     rate: Annotated[float, typer.Option("--rate", "--lr", help="The learning rate.")] = 5e-3,
-    optimiser: Annotated[Any, _choice("adam, descent, or flow (to the time rate x epochs).")] = "adam",
-    start: Annotated[Any, _choice("First weights: torch (its default), normal or small.")] = "torch",
-    sample: Annotated[Any, _choice("fresh for each run, shared by all, or population.")] = "fresh",
+    optimiser: Annotated[Any, choice("adam, descent, or flow (to the time rate x epochs).")] = "adam",
+    start: Annotated[Any, choice("First weights: torch (its default), normal or small.")] = "torch",
+    sample: Annotated[Any, choice("fresh for each run, shared by all, or population.")] = "fresh",
     seed: Seed = 0,
     save: Annotated[str | None, typer.Option(metavar="FILE", help="Save the runs as .csv or .npz.")] = None,
     out: Annotated[str | None, typer.Option(metavar="DIR", help="Draw the figures here.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Train many networks on a target, and compare where they end with the floor.
+    """Train many networks, and compare their losses with the floor.
 
     The defaults are the protocol of Mody and Zubkov. Exits with 3 if every run diverges.
 

@@ -54,6 +54,9 @@ class Objective:
         return np.asarray(np.abs(np.einsum("kar,kar->r", errors, self.weigh(errors))))
 
     def gradient(self, batch: Array) -> Array:
+        return 2 * self.half_gradient(batch)
+
+    def half_gradient(self, batch: Array) -> Array:
         n, gradient = self.n, np.empty_like(batch)
         hidden = self.nodes @ batch[:, :n]
         slopes = power(hidden, self.r - 1)
@@ -62,7 +65,7 @@ class Objective:
         back = np.einsum("mkr,kar->mar", batch[:, n:], weighed)
         back *= slopes
         np.matmul(self._pullback, back, out=gradient[:, :n])
-        np.multiply(2, np.einsum("kar,mar->mkr", weighed, activations), out=gradient[:, n:])
+        np.einsum("kar,mar->mkr", weighed, activations, out=gradient[:, n:])
         return gradient
 
     def _errors(self, batch: Array, activations: Array) -> Array:
@@ -72,7 +75,7 @@ class Objective:
 
     @cached_property
     def _pullback(self) -> Array:
-        return np.ascontiguousarray(2 * self.r * self.nodes.T)
+        return np.ascontiguousarray(self.r * self.nodes.T)
 
 
 def power(base: Array, exponent: int) -> Array:

@@ -22,7 +22,7 @@ def adam(objective: Objective, batch: Array, rate: float, stops: Sequence[int]) 
     first, second = np.zeros_like(batch), np.zeros_like(batch)  # the two moments, each over 1 - beta
     for stop in stops:
         for step in range(step + 1, stop + 1):  # noqa: B020
-            gradient = objective.gradient(batch)
+            gradient = objective.half_gradient(batch)  # a product less: only epsilon feels the scale
             first *= BETAS[0]
             first += gradient
             gradient *= gradient
@@ -30,7 +30,7 @@ def adam(objective: Objective, batch: Array, rate: float, stops: Sequence[int]) 
             second += gradient
             mean, square = ((1 - beta) / (1 - beta**step) for beta in BETAS)
             move = np.sqrt(second, out=gradient)
-            move += EPSILON / square**0.5
+            move += EPSILON / 2 / square**0.5
             np.divide(first, move, out=move)
             move *= rate * mean / square**0.5
             batch -= move

@@ -1,4 +1,6 @@
 import shlex
+import subprocess
+import sys
 
 import pytest
 
@@ -29,6 +31,12 @@ def test_the_reference_can_be_asked_for_alone():
 def test_a_seed_repeats():
     check_ = CountingCheck(ONE_NEURON, "m=1")
     assert check_(Budget("quick", 5)) == check_(Budget("quick", 5))
+
+
+def test_a_check_leaves_nothing_in_the_working_folder(tmp_path):
+    script = f"import neurospec; neurospec.check({ONE_NEURON!r}, 'm=1', engine='reference')"
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize(
