@@ -23,8 +23,8 @@ wheel: .venv/installed-dev
 	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
 	$(BIN)/python -m build --wheel --outdir "$$scratch" .; \
 	cd "$$scratch"; $(CURDIR)/$(BIN)/python -m venv env; env/bin/pip install --quiet *.whl; \
-	env/bin/neurospec audit --budget quick --out report; \
-	env/bin/pytest --quiet --pyargs neurospec -m spec --spec-budget quick -k 'example or lemma'
+	env/bin/pytest --quiet --pyargs neurospec -m spec --spec-budget quick; \
+	env/bin/neurospec audit --budget quick --out report lemma-4.2 conj-3.1 experiment-1-floor
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

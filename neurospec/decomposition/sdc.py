@@ -81,7 +81,7 @@ def approximate_weights(target: Target, separator: Matrix) -> tuple[Matrix, Matr
     """The same in floating point, from the separator's eigenvectors, unless rounding spoils them."""
     with suppress(OverflowError, np.linalg.LinAlgError), np.errstate(all="ignore"):
         values = target.values.astype(float)
-        W1 = np.linalg.eig(separator.astype(float).T).eigenvectors.T
+        W1 = np.real_if_close(np.linalg.eig(separator.astype(float).T).eigenvectors.T)
         powers = W1[:, np.array(target.monomials)].prod(axis=2)
         W2 = np.linalg.lstsq(powers.T, values.T)[0].T
         if abs(W2 @ powers - values).max() <= 1e-9 * abs(values).max():

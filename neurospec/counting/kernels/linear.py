@@ -160,7 +160,8 @@ def slot(table: Ints, key: int) -> int:
 def combine(weight: int, other: int) -> int:
     if weight == SHORTER or other == SHORTER:
         return SHORTER
-    assert weight + other < 2**62, "a weight is about to wrap"
+    if weight + other >= 2**62:  # no assert: pytest rewrites those in a plugin's package, and numba fails
+        raise OverflowError("a weight is about to wrap")
     return weight + other
 
 
