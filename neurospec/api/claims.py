@@ -20,7 +20,11 @@ show_in_notebooks(Audit, Result)
 
 
 def audit(
-    *ids: str, budget: BudgetName = "standard", seed: int = 0, out: PathLike | None = None, jobs: int = 1
+    *ids: str | Sequence[str],
+    budget: BudgetName = "standard",
+    seed: int = 0,
+    out: PathLike | None = None,
+    jobs: int = 1,
 ) -> Audit:
     """Check the built-in claims with these ids, or all of them. Index the result by id.
 
@@ -28,12 +32,13 @@ def audit(
     processes, so a script that asks for that needs a `__main__` guard.
     """
     title = "Audit of two papers on shallow polynomial networks"
-    return _run(title, catalogue.select(ids), Budget(budget, seed), jobs, out, "audit")
+    named = [id for given in ids for id in _listed(given)]
+    return _run(title, catalogue.select(named), Budget(budget, seed), jobs, out, "audit")
 
 
 def check(
     formula: PathLike,
-    where: str = "",
+    where: str | Sequence[str] = "",
     *,
     variables: Sequence[str] = (),
     model: Model | None = None,
@@ -50,7 +55,8 @@ def check(
     integers. `engine="reference"` uses the definition alone. `out` names a
     folder for check.json, check.md and check.html.
     """
-    if isinstance(formula, os.PathLike) or formula.strip().lower().endswith(".toml"):
+    where = ", ".join(filter(str.strip, _listed(where)))
+    if isinstance(formula, os.PathLike) or str(formula).strip().lower().endswith(".toml"):
         if where or variables or model:
             raise InputError("a claim file states its conditions, variables and models itself")
         paper = read_claims(formula, engine)
@@ -59,7 +65,7 @@ def check(
         id="formula",
         place="",
         statement="",
-        formula=formula,
+        formula=str(formula),
         where=where,
         variables=tuple(variables),
         model=model or "polynomial",
@@ -69,6 +75,10 @@ def check(
     )
     paper = Paper("Check of a formula", ((claim,),))
     return _run(paper.title, [paper], Budget(budget, seed), 1, out, "check")[claim.id]
+
+
+def _listed(texts: str | Sequence[str]) -> Sequence[str]:
+    return [texts] if isinstance(texts, str) else texts
 
 
 def _run(

@@ -42,8 +42,10 @@ def diagnose(hunt: Hunt) -> tuple[str, ...]:
     trials = list(hunt.trials.values())
     mends = [text for text, mended in _mends(hunt.statement) if _mended(hunt, mended, _failing(trials))]
     sizes = _place(hunt, hunt.conditions, trials, _sizes)
-    # A kind of field or degree is named only if it explains more than the sizes do.
+    # A kind of field or degree is named only if it explains more than the sizes do, and the other way round.
     kinds = _place(hunt, [*hunt.conditions, *sizes.values()], trials, lambda failing: FIELDS_AND_DEGREES)
+    if kinds:
+        sizes = _place(hunt, [*hunt.conditions, *kinds.values()], trials, _sizes)
     places = [f"fails only {text}" for text in kinds | sizes]
     return tuple(f"In every case tried: {line}." for line in [*mends, *_gap(trials), *places])
 

@@ -206,7 +206,7 @@ def _thinned(name: str, values: Iterable[int]) -> Iterator[int]:
     for rank, value in enumerate(values):
         if rank < DENSE or value > 1.5 * last:
             yield (last := value)
-        elif name == "q" and value < 400 and field(value).degree > 1:
+        elif name == "q" and (value < 400 or value % 2 == 0) and field(value).degree > 1:
             yield value
 
 

@@ -28,7 +28,7 @@ def audit(
     """
     from neurospec.api import claims
 
-    result = claims.audit(*ids or [], budget=budget, seed=seed, out=out, jobs=jobs)
+    result = claims.audit(ids or [], budget=budget, seed=seed, out=out, jobs=jobs)
     show(result, as_json, REJECTED if any(claim.surprise for claim in result) else 0)
 
 
@@ -60,10 +60,9 @@ def check(
     from neurospec.api import claims
     from neurospec.claims.runner import Audit
 
-    conditions = ", ".join(filter(str.strip, where or []))
     result = claims.check(
         formula,
-        conditions,
+        where or [],
         variables=variables.replace(",", " ").split(),
         model=model,
         engine=engine,

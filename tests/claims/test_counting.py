@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+import sympy
 
 import neurospec
 from neurospec.claims import routes
@@ -76,6 +77,17 @@ def test_diagnoses(formula, where, said):
 def test_an_accident_of_small_cases_is_no_diagnosis():
     evidence = check("P_tensor = P_polynomial", engine="reference")
     assert not any(f"when {name} = 2" in line for line in evidence.diagnosis for name in "nqpr")
+
+
+def test_the_end_of_the_search_is_no_diagnosis():
+    diagnosis = check("(q^6 + 2q^3 + q^2 - 2q)/2", "n=2, m=2, k=2, r=2").diagnosis
+    assert diagnosis == ("In every case tried: fails only when p = 2.",)
+
+
+def test_python_callers_may_give_lists_and_sympy():
+    q = sympy.Symbol("q")
+    assert check(q**2, ["n = 1", "k = 2"]).verdict == "holds"
+    assert len(neurospec.audit(["equation-6", "example-2.1"], budget="quick").results) == 2
 
 
 def test_values_that_are_no_counts_are_reported_as_such():
