@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 
-# n, r, q. GAP takes some seconds on each, and over a minute on the last.
+# n, r, q. GAP takes longest on the last.
 CASES = [(3, 2, 11), (2, 3, 37), (2, 4, 17), (2, 4, 19), (2, 5, 11), (2, 6, 7), (3, 4, 3), (3, 3, 5)]
 
 GAP = """

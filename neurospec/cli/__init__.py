@@ -1,5 +1,6 @@
 """The `neurospec` command: read arguments, call one library function, show the result."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -60,4 +61,6 @@ def _complain(message: str, status: int) -> int:
 def main() -> None:
     sys.set_int_max_str_digits(0)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python spends a tenth of a second on its way out, collecting numba's objects
+    sys.exit(status)
