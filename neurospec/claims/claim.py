@@ -94,11 +94,6 @@ class Claim:
     repair: str | None = None  # the id of the neighbouring claim that mends it
     finding: str = ""  # for the head of the report: what we learnt, in words fair to the authors
 
-    @property
-    def variant(self) -> str:
-        """What follows the slash in an id such as `cor-5.2.1/literal`."""
-        return self.id.partition("/")[2]
-
 
 @dataclass(frozen=True, kw_only=True)
 class Note:

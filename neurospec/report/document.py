@@ -12,7 +12,7 @@ import jinja2
 import neurospec.report.counting
 import neurospec.report.training  # noqa: F401  (these two register the figures of exhibits)
 from neurospec.claims.catalogue import Paper
-from neurospec.claims.claim import VERDICTS
+from neurospec.claims.claim import VERDICTS, Claim
 from neurospec.claims.runner import Audit, Result
 from neurospec.files import PathLike, write_atomically
 from neurospec.report import claims, html, markdown
@@ -64,10 +64,9 @@ def _render(template: str, audit: Audit) -> str:
 def _findings(audit: Audit, paper: Paper) -> list[tuple[Result, str, str]]:
     """Each with its place and its text. A recorded finding is told only if the check has borne it out."""
     told = []
-    for claim in sorted(paper.claims, key=lambda claim: bool(claim.variant)):
+    for claim in sorted(paper.claims, key=lambda claim: bool(_reading(audit, claim))):
         result = audit[claim.id]
-        reading = {"": "", "literal": ", read literally"}.get(claim.variant, ", in one reading")
-        place = claim.place + reading if claim.place else claim.id
+        place = claim.place + _reading(audit, claim) if claim.place else claim.id
         if claim.finding and not result.surprise:
             told.append((result, place, claim.finding))
         elif result.is_news or (result.verdict == "refuted" and not any(c.finding for c in paper.claims)):
@@ -75,9 +74,17 @@ def _findings(audit: Audit, paper: Paper) -> list[tuple[Result, str, str]]:
     return told
 
 
+def _reading(audit: Audit, claim: Claim) -> str:
+    """Words that mark a variant, such as `cor-5.2.1/literal`, and nothing for the statement itself."""
+    plain, _, variant = claim.id.partition("/")
+    if variant == "literal":
+        return ", read literally"
+    return ", in one reading" if variant and plain in audit.results else ""
+
+
 def _standing(audit: Audit, paper: Paper) -> str:
     """How the claims fare as their context has them, without the variants."""
-    verdicts = Counter(audit[claim.id].verdict for claim in paper.claims if not claim.variant)
+    verdicts = Counter(audit[claim.id].verdict for claim in paper.claims if not _reading(audit, claim))
     good = verdicts["holds"] + verdicts["proved"]
     return (
         f"Of {verdicts.total()} statements, each read in its context, {good} hold or are proved. "

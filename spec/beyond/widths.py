@@ -1,6 +1,11 @@
 """Problem 4.5: counting formulas at widths 3 and 4, for every n and k."""
 
+import neurospec
+from neurospec.claims.claim import Claim
 from neurospec.claims.counting import counting_claim
+from neurospec.claims.search import Property, Trial, compare
+
+from ..finite_fields.enumeration import value
 
 # N_s(k, s) = (q^k - 1)(q^k - q)...(q^k - q^(s-1)) maps send k outputs onto a space of s forms, so each
 # term below is a number of spaces of forms: see proofs/rank-table.md.
@@ -21,6 +26,14 @@ WIDTH_4_SQUARES = f"""{ONE_VARIABLE} + {TWO_VARIABLES} + qbinomial(n, 3) q proje
     + qbinomial(n, 4) q^5 projective(2) (
         N_1(k, 1) q (q - 1) + N_2(k, 2) (q^2 + 1)(q^7 - 3q^6 + 12q^5 - 6q^4 - 3q^3 + 33q^2 + 2q - 24)/24
         + N_3(k, 3) q projective(3) (q^2 + 4q + 1)(q^2 - 2q + 3)/24 + N_4(k, 4) q (q + 1) projective(3)/24)"""
+
+
+def fitted_again(m: int, r: int, q: int) -> Trial | None:
+    """At n = k = m every term counts, and at so large a q two different polynomials would show it."""
+    stated = {(3, 3): WIDTH_3_CUBES, (4, 2): WIDTH_4_SQUARES}[m, r]
+    fitted = neurospec.formula(m, m, m, r=r, at=q, budget="quick" if m == 3 else "standard").value
+    return None if fitted is None else compare(value(stated, n=m, k=m, q=q), fitted, "a new fit")
+
 
 CLAIMS = [
     counting_claim(
@@ -62,5 +75,19 @@ CLAIMS = [
             "large field": "q >= 13",
         },
         engine="fast",
+    ),
+    Claim(
+        id="problem-4.5/fits",
+        place="Problem 4.5",
+        statement="Fitting afresh gives the two fitted formulas again. The long fit, at width 4, runs under the "
+        "deep budget only.",
+        check=Property(
+            test=fitted_again,
+            sweep=lambda budget: [
+                {"m": m, "r": r, "q": q}
+                for m, r in [(3, 3), (4, 2)][: budget.pick(1, 1, 2)]
+                for q in (10**9 + 7, 10**9 + 9)  # one in each class modulo 3
+            ],
+        ),
     ),
 ]

@@ -3,6 +3,16 @@ for (const element of document.querySelectorAll(".math")) {
   katex.render("\\displaystyle " + element.textContent.slice(2, -2), element, { throwOnError: false });
 }
 
+// A part that cannot be broken is set smaller, since a printed page does not scroll.
+const PAGE_WIDTH = 760;
+document.fonts.ready.then(() => {
+  for (const element of document.querySelectorAll(".math")) {
+    const parts = [...element.querySelectorAll(".katex-html > *")];
+    const widest = Math.max(PAGE_WIDTH, ...parts.map((part) => part.offsetWidth));
+    element.style.fontSize = `${PAGE_WIDTH / widest}em`;
+  }
+});
+
 const filter = document.getElementById("_filter");
 
 function applyFilter() {
