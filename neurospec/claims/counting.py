@@ -148,7 +148,10 @@ def _nothing_checked(hunt: Hunt) -> Evidence:
         )
     else:
         wider = "a larger budget" if hunt.engine == "fast" else "a larger budget, the fast engine"
-        why = f"Every case that meets the conditions costs too much to count. Try {wider} or smaller m, r and q."
+        why = (
+            "Every case that meets the conditions costs too much to count, or sums a count of no network. "
+            f"Try {wider} or smaller m, r and q."
+        )
     return Evidence("inconclusive", why)
 
 

@@ -14,7 +14,7 @@ from neurospec.counting.ambient import ambient_dimension
 from neurospec.errors import OutOfReach
 from neurospec.network import LEAST, Model, Network
 from neurospec.syntax import Node, Undefined, evaluate
-from neurospec.syntax.evaluation import COMPARE, Meter
+from neurospec.syntax.evaluation import COMPARE, Meter, NoNetwork
 from neurospec.syntax.tree import Call, Count, Indexed, Name, Relation, children, is_condition, walk
 
 OWN_COUNT = Count(False, None, Name("n"), Name("m"), Name("k"), Name("r"))
@@ -97,7 +97,7 @@ class Statement:
         return needs
 
     def trial(self, case: Point, account: Account) -> Trial:
-        """Raises OutOfReach if the account cannot pay."""
+        """Raises OutOfReach if the account cannot pay, or if a count is of no network."""
         values, hard, meter = with_p(case), [], Meter()
 
         def count(n: int, m: int, k: int, r: int, projective: bool, model: Model | None) -> int:
@@ -108,7 +108,10 @@ class Statement:
             return value
 
         def at(node: Node) -> int | Fraction | bool:
-            return evaluate(node, values, count, meter)
+            try:
+                return evaluate(node, values, count, meter)
+            except NoNetwork as error:  # inside a sum, where `needs` cannot see it
+                raise OutOfReach(*error.args) from None
 
         def judge(node: Node) -> tuple[bool, object, object]:
             """Whether it is true, with the claimed and the actual value of the part that decides."""

@@ -29,6 +29,10 @@ COMPARE = {
 }
 
 
+class NoNetwork(Undefined):
+    """A count is of an architecture that does not exist, such as one with no inputs."""
+
+
 @dataclass(slots=True)
 class Meter:
     """The steps taken so far. A caller passes its own to read them, or to allow fewer."""
@@ -149,10 +153,14 @@ def _count(node: Count) -> Compiled:
     def count(run: Run) -> fmpq:
         if run.count is None:
             raise InputError("the count P cannot be used here")
-        n, m, k, r = sizes = [int(whole(part(run), f"{name} in a count")) for name, part in parts.items()]
+        sizes = [part(run) for part in parts.values()]
         for (name, least), size in zip(LEAST.items(), sizes, strict=True):
-            if size < least:
-                raise Undefined(f"a count needs {name} >= {least}")
+            try:
+                if whole(size, f"{name} in a count") < least:
+                    raise Undefined(f"a count needs {name} >= {least}")
+            except Undefined as error:
+                raise NoNetwork(*error.args) from None
+        n, m, k, r = (int(size.p) for size in sizes)
         return fmpq(run.count(n, m, k, r, node.projective, node.model))
 
     return count

@@ -103,6 +103,8 @@ def test_conditions_that_no_reachable_case_meets_are_inconclusive(where):
 
 def test_a_count_of_no_network_is_outside_the_claim():
     assert check("P(n-1,m,k,r) <= P").verdict == "holds"
+    assert check("sum(P(n-1,j,k,r), j, m, m) <= P").verdict == "holds"
+    assert check("sum(P(n,m,j,r), j, 0, k) > 0").verdict == "inconclusive"
 
 
 def test_a_counterexample_shows_the_architecture_that_was_counted():
