@@ -1,6 +1,6 @@
 """The two ways in which neurospec declines to answer. Anything else raised is a bug."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -10,6 +10,11 @@ class InputError(ValueError):
 
 class OutOfReach(Exception):
     """The question is sound but costs more than is allowed. The command exits with 3."""
+
+
+def require_choice(what: str, name: object, choices: Collection[str]) -> None:
+    if name not in choices:
+        raise InputError(f"unknown {what} {name!r}: choose from {', '.join(choices)}")
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

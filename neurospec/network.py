@@ -3,14 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement
 from typing import Literal, get_args
 
-from neurospec.errors import InputError
+from neurospec.errors import InputError, require_choice
 from neurospec.fields import Field, field, whole_number
 
 Model = Literal["polynomial", "tensor", "function"]
 """When two outputs are equal: as polynomials, as symmetric tensors, or as functions on F_q^n."""
+
+Monomial = tuple[int, ...]  # its variables in order, from 0: x1^2 x3 is (0, 0, 2)
 
 MODELS: tuple[Model, ...] = get_args(Model)
 LEAST = {"n": 1, "m": 0, "k": 1, "r": 1}
@@ -23,12 +25,6 @@ def checked(name: str, value: int) -> int:
     if value < LEAST[name]:
         raise InputError(f"the {MEANING[name]} {name} must be at least {LEAST[name]}, not {value}")
     return value
-
-
-def checked_model(model: str) -> Model:
-    if model not in MODELS:
-        raise InputError(f"unknown model {model!r}: choose from {', '.join(MODELS)}")
-    return model
 
 
 @dataclass(frozen=True)
@@ -46,7 +42,7 @@ class Network:
         for name in LEAST:
             object.__setattr__(self, name, checked(name, getattr(self, name)))
         object.__setattr__(self, "q", field(self.q).q)
-        checked_model(self.model)
+        require_choice("model", self.model, MODELS)
 
     @property
     def field(self) -> Field:
@@ -69,6 +65,11 @@ def monomials(n: int, r: int) -> Iterator[tuple[int, ...]]:
     """The exponents of the monomials of degree r in n variables, from x_n^r up to x_1^r."""
     for bars in combinations(range(n + r - 1), n - 1):
         yield tuple(right - left - 1 for left, right in zip((-1, *bars), (*bars, n + r - 1), strict=True))
+
+
+def monomials_by_variable(n: int, r: int) -> list[Monomial]:
+    """The same monomials, each as its variables, from x_1^r down."""
+    return list(combinations_with_replacement(range(n), r))
 
 
 def multinomial(exponents: Sequence[int]) -> int:

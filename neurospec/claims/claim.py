@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, get_args
 
-from neurospec.errors import InputError
+from neurospec.errors import require_choice
 
 T = TypeVar("T")
 
@@ -24,8 +24,7 @@ class Budget:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.name not in get_args(BudgetName):
-            raise InputError(f"unknown budget {self.name!r}: choose from {', '.join(get_args(BudgetName))}")
+        require_choice("budget", self.name, get_args(BudgetName))
 
     def pick(self, quick: T, standard: T, deep: T) -> T:
         return {"quick": quick, "standard": standard, "deep": deep}[self.name]

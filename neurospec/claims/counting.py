@@ -13,8 +13,8 @@ from neurospec.claims.routes import ENGINES, Engine
 from neurospec.claims.search import case_text, conclude, first_failure
 from neurospec.claims.space import SHAPE
 from neurospec.claims.statement import Statement, Value, as_statement, has_count
-from neurospec.errors import InputError
-from neurospec.network import Model, checked_model
+from neurospec.errors import InputError, require_choice
+from neurospec.network import MODELS, Model
 from neurospec.progress import progress
 from neurospec.syntax import Definitions, Node, parse, parse_conditions, to_latex, to_text
 from neurospec.syntax.tree import Call, call
@@ -42,9 +42,8 @@ class CountingCheck:
     about_filling: bool = False  # then a network that fills its ambient space is no trivial case
 
     def __post_init__(self) -> None:
-        checked_model(self.model)
-        if self.engine not in ENGINES:
-            raise InputError(f"unknown engine {self.engine!r}: choose from {', '.join(ENGINES)}")
+        require_choice("model", self.model, MODELS)
+        require_choice("engine", self.engine, ENGINES)
 
     @cached_property
     def statement(self) -> Statement:

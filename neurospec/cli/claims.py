@@ -1,6 +1,5 @@
 """`neurospec audit` and `neurospec check`."""
 
-import os
 from typing import Annotated, Any
 
 import typer
@@ -8,8 +7,16 @@ import typer
 from neurospec.cli.common import REJECTED, UNDECIDED, BudgetName, Json, ModelName, Seed, choice, show
 
 Out = Annotated[str | None, typer.Option(metavar="DIR", help="Write JSON, Markdown and HTML reports here.")]
-Jobs = Annotated[int, typer.Option(min=1, help="Processes to use.")]
-CORES = min(os.cpu_count() or 1, 8)
+MOST_JOBS = 8  # by default, since each process loads the libraries again
+
+
+def _usual_jobs() -> int:
+    from neurospec.counting.executors import cores
+
+    return min(cores(), MOST_JOBS)
+
+
+Jobs = Annotated[int | None, typer.Option(min=1, help="Processes to use.  [default: the cores, up to 8]")]
 
 
 def audit(
@@ -17,7 +24,7 @@ def audit(
     budget: BudgetName = "standard",
     seed: Seed = 0,
     out: Out = None,
-    jobs: Jobs = CORES,
+    jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
     """Check the statements of the two papers.
@@ -28,7 +35,7 @@ def audit(
     """
     from neurospec.api import claims
 
-    result = claims.audit(ids or [], budget=budget, seed=seed, out=out, jobs=jobs)
+    result = claims.audit(ids or [], budget=budget, seed=seed, out=out, jobs=jobs or _usual_jobs())
     show(result, as_json, REJECTED if any(claim.surprise for claim in result) else 0)
 
 
@@ -47,7 +54,7 @@ def check(
     budget: BudgetName = "standard",
     seed: Seed = 0,
     out: Out = None,
-    jobs: Jobs = CORES,
+    jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
     """Search for a counterexample to a formula of your own.
@@ -69,7 +76,7 @@ def check(
         budget=budget,
         seed=seed,
         out=out,
-        jobs=jobs,
+        jobs=jobs or _usual_jobs(),
     )
     verdicts = {claim.verdict for claim in (result if isinstance(result, Audit) else [result])}
     show(result, as_json, REJECTED if "refuted" in verdicts else UNDECIDED * ("inconclusive" in verdicts))

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from neurospec.cli import common
-from neurospec.errors import InputError
+from neurospec.errors import InputError, require_choice
 
 FORMATS = ("table", "csv", "json", "latex")
 
@@ -40,8 +40,7 @@ def count(
     from neurospec.api.counting import count_table
     from neurospec.report.counting import plot_format
 
-    if style not in FORMATS:
-        raise InputError(f"unknown format {style!r}: choose from {', '.join(FORMATS)}")
+    require_choice("format", style, FORMATS)
     if as_json and style in ("csv", "latex"):
         raise InputError(f"choose either --json or --format {style}")
     if plot is not None:

@@ -10,7 +10,7 @@ from neurospec.counting.engine import Count
 from neurospec.counting.plan import SHARD_WORK
 from neurospec.counting.shards import Runner
 from neurospec.counting.table import Unplanned
-from neurospec.errors import InputError, OutOfReach
+from neurospec.errors import InputError, OutOfReach, require_choice
 from neurospec.fields import whole_number
 from neurospec.network import Network
 from neurospec.progress import progress
@@ -28,8 +28,7 @@ class Options:
     max_minutes: float = MAX_MINUTES
 
     def __post_init__(self) -> None:
-        if self.engine not in ENGINES:
-            raise InputError(f"unknown engine {self.engine!r}: choose from {', '.join(ENGINES)}")
+        require_choice("engine", self.engine, ENGINES)
         if self.threads is not None and not 1 <= whole_number("threads", self.threads) <= MAX_THREADS:
             raise InputError(f"the number of threads must be from 1 to {MAX_THREADS}, not {self.threads}")
         if not self.max_minutes > 0:

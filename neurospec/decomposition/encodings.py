@@ -11,7 +11,8 @@ from neurospec.decomposition.algebra import Piece, orthogonal_basis, split_kerne
 from neurospec.decomposition.circuit import Circuit, Value, constant
 from neurospec.decomposition.domain import Domain
 from neurospec.decomposition.linear import Matrix, array, echelon, identity, is_zero, kernel, plain, zeros
-from neurospec.decomposition.target import Monomial, Target
+from neurospec.decomposition.target import Target
+from neurospec.network import Monomial
 from neurospec.progress import progress
 
 SDC_QUESTION = (

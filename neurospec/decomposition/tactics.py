@@ -20,9 +20,9 @@ from neurospec.decomposition.bounds import Bounds
 from neurospec.decomposition.linear import Matrix, array, echelon, identity, inverse, mul, random, rank, zeros
 from neurospec.decomposition.sdc import weights
 from neurospec.decomposition.search import CHUNK, MAX_WORDS, Search, points
-from neurospec.decomposition.target import monomials
 from neurospec.errors import OutOfReach
 from neurospec.fields import MAX_TABLE_ORDER
+from neurospec.network import monomials_by_variable
 from neurospec.progress import progress
 
 MAX_HIGHER_SLICES = 2**21
@@ -62,7 +62,7 @@ def by_slices(bounds: Bounds) -> None:
         elif isinstance(found, Separator) and order == 1:
             bounds.keep(zeros(F, 0, target.n), zeros(F, target.k, 0), found.matrix)
         elif isinstance(found, Basis):  # if each row is a power L^order, then L can be read off it
-            sides = {side: i for i, side in enumerate(monomials(target.n, order))}
+            sides = {side: i for i, side in enumerate(monomials_by_variable(target.n, order))}
             neurons = [
                 [row[sides[tuple(sorted((i,) * (order - 1) + (j,)))]] for j in target.essential[1]]
                 for row in inverse(F, found.columns)

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from itertools import combinations_with_replacement
 from operator import mul as times
 from typing import Any
 
@@ -14,10 +13,8 @@ import numpy as np
 from neurospec.decomposition.domain import GENERATOR, Domain, Scalar
 from neurospec.decomposition.linear import Matrix, array, echelon, mul, plain, zeros
 from neurospec.errors import InputError, OutOfReach
-from neurospec.network import monomial_count, multinomial
+from neurospec.network import Monomial, monomial_count, monomials_by_variable, multinomial
 from neurospec.syntax.matrices import require_symmetric
-
-Monomial = tuple[int, ...]  # its variables in order, from 0: x1^2 x3 is (0, 0, 2)
 
 MAX_SIZE = 2**24  # of a dense tensor or its slices: entries, times the degree
 
@@ -65,7 +62,7 @@ class Target:
         if self.r < 2 * order:
             return zeros(self.F, 1, self.n, self.n)
         _admit(self.slice_size(order))
-        sides, rests = monomials(self.n, order), monomials(self.n, self.r - 2 * order)
+        sides, rests = monomials_by_variable(self.n, order), monomials_by_variable(self.n, self.r - 2 * order)
         columns = [self.column[tuple(sorted(i + j + k))] for k in rests for i in sides for j in sides]
         return self.values[:, columns].reshape(-1, len(sides), len(sides))
 
@@ -109,10 +106,6 @@ class Target:
         return replace(self, values=self.values - output)
 
 
-def monomials(n: int, r: int) -> list[Monomial]:
-    return list(combinations_with_replacement(range(n), r))
-
-
 def monomial_text(monomial: Monomial) -> str:
     return "*".join(f"x{j + 1}" + f"^{e}" * (e > 1) for j, e in Counter(monomial).items())
 
@@ -128,7 +121,9 @@ def from_matrices(F: Domain, matrices: Sequence[Sequence[Sequence[Scalar]]]) -> 
     _admit(len(matrices) * n * n * 2)
     require_symmetric(matrices)
     stack = array((x for rows in matrices for row in rows for x in row), -1, n, n)
-    return Target(F, n, 2, monomials(n, 2), stack[:, *np.triu_indices(n)], {"matrices": plain(F, stack)})
+    return Target(
+        F, n, 2, monomials_by_variable(n, 2), stack[:, *np.triu_indices(n)], {"matrices": plain(F, stack)}
+    )
 
 
 def from_forms(F: Domain, texts: Sequence[str], n: int | None = None) -> Target:
@@ -145,7 +140,10 @@ def from_forms(F: Domain, texts: Sequence[str], n: int | None = None) -> Target:
         for key, value in terms.items():
             monomial = tuple(j for j, e in enumerate(key[:size]) for _ in range(e))
             coefficients[monomial][i] += F.reduce(value, *key[size:])
-    weights = {monomial: F.scalar(multinomial([*Counter(monomial).values()])) for monomial in monomials(n, r)}
+    weights = {
+        monomial: F.scalar(multinomial([*Counter(monomial).values()]))
+        for monomial in monomials_by_variable(n, r)
+    }
     kept = [monomial for monomial, weight in weights.items() if weight != 0]
     values = np.array([coefficients[monomial] * (1 / weights[monomial]) for monomial in kept]).T
     stray = frozenset(m for m, column in coefficients.items() if weights[m] == 0 and any(column != 0))

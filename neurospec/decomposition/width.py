@@ -7,8 +7,9 @@ from neurospec.decomposition.bounds import Bounds
 from neurospec.decomposition.certificates import Certificate, issue
 from neurospec.decomposition.linear import is_zero
 from neurospec.decomposition.sdc import Rows
-from neurospec.decomposition.target import Monomial, Target, as_function, monomial_text
+from neurospec.decomposition.target import Target, as_function, monomial_text
 from neurospec.errors import OutOfReach
+from neurospec.network import Monomial
 
 STEPS = 4_000_000_000
 

@@ -8,7 +8,7 @@ from typing import Literal
 from flint import fmpq_poly
 
 from neurospec.counting.qanalogues import frames, subspaces
-from neurospec.errors import InputError
+from neurospec.errors import require_choice
 from neurospec.fields import field
 from neurospec.fitting.expressions import capacity_limit, count_formula
 from neurospec.fitting.laws import Region, regions, telling_fields
@@ -56,8 +56,7 @@ class Formula:
 
 
 def find_formula(shape: Architecture, at: int | None = None, budget: str = "standard") -> Formula:
-    if budget not in WORK:
-        raise InputError(f"unknown budget {budget!r}: choose from {', '.join(WORK)}")
+    require_choice("budget", budget, WORK)
     at = None if at is None else field(at).q
     tables = shape.tables(telling_fields(shape), WORK[budget])
     if at and shape.work(at) <= WORK[budget] / 10:  # the truth, and one more test of the fit

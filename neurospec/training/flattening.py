@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from neurospec.training.forms import Array, Weights, features, monomials, multiplicities
+from neurospec.network import monomials_by_variable
+from neurospec.training.forms import Array, Weights, features, multiplicities
 from neurospec.training.objective import Objective
 
 MARGIN = (
@@ -16,7 +17,7 @@ def lower_bounds(objective: Objective, widest: int) -> Array:
     if objective.moments is None:
         return bounds
     n, r, values = objective.n, objective.r, objective.values[..., 0].T
-    basis = monomials(n, r)
+    basis = monomials_by_variable(n, r)
     roots = np.sqrt(multiplicities(basis))
     orthonormal = features(objective.nodes, basis) * roots  # for the Frobenius norm of tensors
     spectrum, vectors = np.linalg.eigh(orthonormal.T @ objective.moments @ orthonormal)
@@ -26,7 +27,7 @@ def lower_bounds(objective: Objective, widest: int) -> Array:
     bounds = _tails(np.sqrt(spectrum)[:, None] * (vectors.T @ coordinates), widest)
     entries, place = coordinates / roots[:, None], {monomial: i for i, monomial in enumerate(basis)}
     for degree in range(1, r):
-        rows, columns = monomials(n, degree), monomials(n, r - degree)
+        rows, columns = monomials_by_variable(n, degree), monomials_by_variable(n, r - degree)
         matrix = entries[[[place[tuple(sorted(row + column))] for column in columns] for row in rows]]
         matrix *= np.sqrt(np.outer(multiplicities(rows), multiplicities(columns)))[..., None]
         bounds = np.maximum(bounds, spectrum[0] * _tails(matrix.reshape(len(rows), -1), widest))

@@ -10,11 +10,11 @@ import flint
 import numpy as np
 
 from neurospec.errors import OutOfReach
-from neurospec.network import monomial_count
+from neurospec.network import monomial_count, monomials_by_variable
 from neurospec.progress import progress
 from neurospec.training import search
 from neurospec.training.flattening import lower_bounds
-from neurospec.training.forms import Array, Target, Weights, features, monomials, multiplicities
+from neurospec.training.forms import Array, Target, Weights, features, multiplicities
 from neurospec.training.objective import (
     MAX_MONOMIALS,
     Objective,
@@ -217,7 +217,7 @@ def _exact_fit(target: Target, directions: Array) -> Weights | None:
     rows = np.frompyfunc(lambda x: _rational(Fraction(x).limit_denominator(1000)), 1, 1)(scaled)
     if np.abs(rows.astype(float) - scaled).max() > 1e-7:
         return None
-    basis, m = monomials(target.n, target.r), len(rows)
+    basis, m = monomials_by_variable(target.n, target.r), len(rows)
     powers = features(rows, basis) * multiplicities(basis).astype(object)
     wanted = np.frompyfunc(_rational, 1, 1)(target.table(basis, object))
     reduced, rank = flint.fmpq_mat(np.concatenate([powers, wanted]).T.tolist()).rref()

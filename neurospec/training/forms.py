@@ -5,18 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
-from itertools import combinations_with_replacement
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from neurospec.errors import InputError
-from neurospec.network import multinomial
+from neurospec.network import Monomial, monomials_by_variable, multinomial
 
 Array = NDArray[Any]
 
-Monomial = tuple[int, ...]
 """The positions of its r factors in order: x1^2 x3 is (0, 0, 2)."""
 
 MAX_DEGREE = 20
@@ -39,7 +37,7 @@ class Weights(NamedTuple):
 
     def coefficients(self, r: int) -> Array:
         """A row for each output, in the order of `monomials`."""
-        basis = monomials(self.W1.shape[-1], r)
+        basis = monomials_by_variable(self.W1.shape[-1], r)
         return np.asarray(self.W2 @ features(self.W1, basis) * multiplicities(basis).astype(self.W1.dtype))
 
 
@@ -92,10 +90,6 @@ class Target:
         for terms in pieces(len(self.terms), len(points)):
             values += features(points, self.terms[terms]) @ self.table(self.terms[terms]).T
         return values
-
-
-def monomials(n: int, r: int) -> list[Monomial]:
-    return list(combinations_with_replacement(range(n), r))
 
 
 def multiplicities(basis: Sequence[Monomial]) -> Array:

@@ -16,8 +16,8 @@ from typing import Self
 import numpy as np
 
 from neurospec.errors import OutOfReach
-from neurospec.network import monomial_count
-from neurospec.training.forms import Array, Target, Weights, features, monomials, multiplicities, pieces
+from neurospec.network import monomial_count, monomials_by_variable
+from neurospec.training.forms import Array, Target, Weights, features, multiplicities, pieces
 from neurospec.training.population import Law, moment_matrix
 
 MAX_MONOMIALS = 3000
@@ -96,7 +96,7 @@ def as_weights(batch: Array, n: int) -> Weights:
 
 def on_population(target: Target, law: Law) -> Objective:
     nodes, lagrange = _interpolation(target.n, target.r)
-    moments = lagrange.T @ moment_matrix(law, monomials(target.n, target.r)) @ lagrange
+    moments = lagrange.T @ moment_matrix(law, monomials_by_variable(target.n, target.r)) @ lagrange
     return Objective(target.r, nodes, target(nodes).T[..., None], moments)
 
 
@@ -111,7 +111,7 @@ def on_moments(target: Target, points: Array, frame: Array | None = None) -> Obj
     """
     (size, n), r = points.shape[-2:], target.r
     nodes, lagrange = _interpolation(n, r)
-    basis, samples = monomials(n, r), points.reshape(-1, size, n)
+    basis, samples = monomials_by_variable(n, r), points.reshape(-1, size, n)
     moments = np.zeros((len(samples), len(basis), len(basis)))
     for runs in pieces(len(samples), 8 * size * len(basis)):
         for rows in pieces(size, min(len(basis), 256)):
@@ -155,7 +155,7 @@ def _interpolation(n: int, r: int) -> tuple[Array, Array]:
     from scipy.linalg import lu
 
     check_monomials(n, r)
-    basis = monomials(n, r)
+    basis = monomials_by_variable(n, r)
     candidates = np.random.default_rng(0).standard_normal((2 * len(basis) + 100, n))
     candidates /= np.linalg.norm(candidates, axis=1, keepdims=True)
     scales = np.sqrt(multiplicities(basis))

@@ -10,7 +10,8 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from neurospec.training.forms import Array, Monomial, Target, Weights, monomials
+from neurospec.network import Monomial, monomials_by_variable
+from neurospec.training.forms import Array, Target, Weights
 
 Law = Literal["gaussian", "uniform"]
 """N(0, I), or uniform on [-1, 1]^n."""
@@ -51,7 +52,7 @@ def moment_matrix(law: Law, basis: Sequence[Monomial]) -> Array:
 
 def exact_loss(target: Target, law: Law, weights: Weights | None = None) -> Fraction:
     """The loss of these weights, or of the zero network, with no rounding."""
-    basis = target.terms if weights is None else monomials(target.n, target.r)
+    basis = target.terms if weights is None else monomials_by_variable(target.n, target.r)
     errors = target.table(basis, object)
     if weights is not None:
         exact = Weights(*(np.asarray(np.frompyfunc(Fraction, 1, 1)(layer)) for layer in weights))

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from neurospec.errors import InputError, OutOfReach
+from neurospec.errors import InputError, OutOfReach, require_choice
 from neurospec.fields import whole_number
 from neurospec.network import monomial_count
 from neurospec.progress import progress
@@ -59,8 +59,7 @@ class Protocol:
         if not (isinstance(self.rate, int | float) and 0 < self.rate < math.inf):
             raise InputError(f"the learning rate must be a positive number, not {self.rate!r}")
         for name, kind in {"optimiser": OptimiserName, "start": Start, "sample": Sample}.items():
-            if (value := getattr(self, name)) not in get_args(kind):
-                raise InputError(f"unknown {name} {value!r}: choose from {', '.join(get_args(kind))}")
+            require_choice(name, getattr(self, name), get_args(kind))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import neurospec
 from neurospec.claims.claim import Budget, Case, Claim, Evidence
 from neurospec.claims.search import Property, Trial
+from neurospec.network import monomials_by_variable
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -120,10 +121,12 @@ def random_flow(n: int, m: int, k: int, r: int, seed: int) -> "list[tuple[Object
     from fractions import Fraction
     from random import Random
 
-    from neurospec.training.forms import Target, monomials
+    from neurospec.training.forms import Target
 
     rng = Random(seed)
-    forms = tuple({term: Fraction(rng.choice([-3, -1, 1, 2])) for term in monomials(n, r)} for _ in range(k))
+    forms = tuple(
+        {term: Fraction(rng.choice([-3, -1, 1, 2])) for term in monomials_by_variable(n, r)} for _ in range(k)
+    )
     return list(flows(Target(n, r, forms), m, seed, runs=8, doublings=8))
 
 

@@ -15,9 +15,9 @@ from neurospec.decomposition.bounds import Bounds
 from neurospec.decomposition.domain import domain
 from neurospec.decomposition.inputs import read_target
 from neurospec.decomposition.obligations import replay
-from neurospec.decomposition.target import monomial_text, monomials
+from neurospec.decomposition.target import monomial_text
 from neurospec.decomposition.width import least_width
-from neurospec.network import Network
+from neurospec.network import Network, monomials_by_variable
 
 
 def multiplication(e):
@@ -29,7 +29,7 @@ def multiplication(e):
 
 @pytest.mark.parametrize(("n", "r", "q"), [(2, 2, 4), (2, 3, 2), (2, 3, 3), (2, 3, 4), (2, 4, 3), (2, 5, 2)])
 def test_forms_of_each_width_are_as_many_as_the_reference_counts(n, r, q):
-    F, names = domain(q), [monomial_text(monomial) for monomial in monomials(n, r)]
+    F, names = domain(q), [monomial_text(monomial) for monomial in monomials_by_variable(n, r)]
     widths = Counter(
         neurospec.width(" + ".join(f"({F.write(c)})*{x}" for c, x in zip(row, names, strict=True)), q=q).width
         for row in product(F.elements, repeat=len(names))
@@ -48,7 +48,7 @@ def test_search_agrees_with_z3(tuples, data):
 
 @given(st.sampled_from([5, 7, 9, 11]), st.integers(3, 7), st.integers(1, 2), st.randoms(use_true_random=True))
 def test_algebra_agrees_with_search_alone(q, r, k, rng):
-    F, names = domain(q), [monomial_text(monomial) for monomial in monomials(2, r)]
+    F, names = domain(q), [monomial_text(monomial) for monomial in monomials_by_variable(2, r)]
     forms = [" + ".join(f"({F.write(F.random(rng))})*{x}" for x in rng.sample(names, 3)) for _ in range(k)]
     target = read_target(forms, q, None, None, None)
     if (width := least_width(target).width) is not None:

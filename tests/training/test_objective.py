@@ -7,8 +7,9 @@ from scipy.integrate import solve_ivp
 
 import neurospec
 from neurospec.errors import OutOfReach
+from neurospec.network import monomials_by_variable
 from neurospec.training import optimisers
-from neurospec.training.forms import Target, Weights, monomials
+from neurospec.training.forms import Target, Weights
 from neurospec.training.objective import as_weights, on_moments, on_points, on_population
 from neurospec.training.population import exact_loss
 from neurospec.training.reading import read_target
@@ -18,7 +19,9 @@ SHAPES = [(3, 2, 1, 2), (2, 3, 2, 3), (4, 2, 3, 1), (1, 2, 1, 4), (3, 1, 2, 5)] 
 
 def problem(n, m, k, r):
     rng = np.random.default_rng(0)
-    forms = tuple({term: Fraction(int(rng.integers(1, 5))) for term in monomials(n, r)} for _ in range(k))
+    forms = tuple(
+        {term: Fraction(int(rng.integers(1, 5))) for term in monomials_by_variable(n, r)} for _ in range(k)
+    )
     return Target(n, r, forms), rng.normal(0, 0.7, (m, n + k, 3)), rng.normal(size=(3, 40, n))
 
 
